@@ -1,0 +1,73 @@
+"""Holding the mixture under some conditions."""
+
+from pydantic import Field
+
+from rxnsdk_actions.action import Action
+from rxnsdk_actions.materials import Vessel
+from rxnsdk_actions.quantities import Duration, Pressure, Quantity, Temperature
+
+
+class Conditioning(Action):
+    """The mixture is held under some conditions, and nothing is added or removed."""
+
+    duration: Duration | None = Field(default=None, description="Empty if no time is given.")
+    temperature: Temperature | None = Field(
+        default=None, description='A figure, or words such as "room temperature".'
+    )
+    atmosphere: str | None = Field(default=None, description='The gas over it, as "hydrogen".')
+    pressure: Pressure | None = Field(default=None, description="The pressure of that gas.")
+    sealed: bool = Field(default=False, description="The vessel is sealed.")
+    until: str | None = Field(
+        default=None, description='An end point judged by eye or by test, as "until dissolved".'
+    )
+    vessel: Vessel | None = Field(default=None, description="The vessel that it is held in.")
+
+
+class Stir(Conditioning):
+    """Stir or shake. Heating, cooling or hydrogenating for a time is also this."""
+
+    notation = "STIR[ for {duration}][ at {temperature}][ under {atmosphere}]"
+
+    speed: Quantity | None = Field(default=None, description='Such as "600 rpm".')
+
+
+class Wait(Conditioning):
+    """Leave the mixture to stand, or let time pass: "after 2 h"."""
+
+    notation = "WAIT for {duration}[ at {temperature}]"
+
+
+class SetTemperature(Conditioning):
+    """Heat or cool to a temperature, with no holding time. A `duration` is the ramp's."""
+
+    notation = "SETTEMPERATURE {temperature}"
+
+
+class Reflux(Conditioning):
+    """Boil under a condenser."""
+
+    notation = (
+        "REFLUX[ for {duration}][ under {atmosphere}][ with Dean-Stark apparatus{dean_stark}]"
+    )
+
+    dean_stark: bool = Field(default=False, description="Water is removed in a Dean-Stark trap.")
+
+
+class Microwave(Conditioning):
+    """Heat in a microwave reactor."""
+
+    notation = "MICROWAVE[ for {duration}][ at {temperature}]"
+
+    power: Quantity | None = Field(default=None, description='Such as "150 W".')
+
+
+class Sonicate(Conditioning):
+    """Agitate with ultrasound."""
+
+    notation = "SONICATE[ for {duration}][ at {temperature}]"
+
+
+class Degas(Conditioning):
+    """Drive out air by purging or bubbling with the inert gas in `atmosphere`."""
+
+    notation = "DEGAS[ with {atmosphere}][ for {duration}]"
