@@ -1,7 +1,10 @@
 """Reading text, and writing files whole or not at all."""
 
+import gzip
+import io
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +12,7 @@ from pathlib import Path
 from rxnsdk.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
+_BLOCK_BYTES = 2**20
 
 
 def decode(data: bytes, *, name: str = "The input") -> str:
@@ -39,6 +43,25 @@ def read_bytes(path: str | Path, *, limit: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: str | Path, *, limit: int = MAX_FILE_BYTES) -> str:
     """Read a text file, or standard input for `-`."""
     return decode(read_bytes(path, limit=limit), name="The input" if path == "-" else str(path))
+
+
+def read_lines(path: str | Path) -> Iterator[str]:
+    """Stream the lines of a text file of any size, gzipped or not, with their line ends."""
+    from bs4.dammit import EncodingDetector
+
+    try:
+        with (gzip.open if str(path).lower().endswith(".gz") else open)(path, "rb") as file:
+            _, marked = EncodingDetector.strip_byte_order_mark(file.peek(4)[:4])
+            if marked and marked.startswith("utf-16"):  # its bytes cannot be cut at line ends
+                yield from io.TextIOWrapper(file, "utf-16", newline="")
+                return
+            while block := file.read(_BLOCK_BYTES) + file.readline(MAX_FILE_BYTES):
+                if len(block) >= _BLOCK_BYTES + MAX_FILE_BYTES:
+                    raise InputError(f"{path} has a line of over {MAX_FILE_BYTES:,} bytes.")
+                yield from io.StringIO(decode(block, name=str(path)), newline="")
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {path}: {cause}.") from error
 
 
 @contextmanager
