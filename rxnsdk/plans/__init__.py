@@ -2,7 +2,7 @@
 
 from rxnsdk.plans.equipment import Labware, LiquidClass, Module, Pipette, Place
 from rxnsdk.plans.lab import Lab
-from rxnsdk.plans.plan import Plan, Question, Reaction
+from rxnsdk.plans.plan import Plan, Question, Reaction, Weighing
 from rxnsdk.plans.run import Run
 from rxnsdk.plans.steps import Return, Step
 from rxnsdk.plans.vessels import Portion, Vessel
@@ -22,4 +22,5 @@ __all__ = [
     "Run",
     "Step",
     "Vessel",
+    "Weighing",
 ]

@@ -3,13 +3,13 @@
 from itertools import groupby
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, model_validator
 
-from rxnsdk.plans.commands import moves_of, vessels_of
+from rxnsdk.plans.commands import Confirm, moves_of, vessels_of
 from rxnsdk.plans.lab import Lab
 from rxnsdk.plans.steps import Step
 from rxnsdk.plans.vessels import Vessel
-from rxnsdk_actions import Finding, Procedure, Value
+from rxnsdk_actions import Finding, Origin, Procedure, Value
 from rxnsdk_actions.stored import Stored
 
 Mode = Literal["full", "dose-only"]
@@ -35,6 +35,19 @@ class Question(Value):
     default: str | None = Field(default=None, description="The lab default that it came from.")
 
 
+class Weighing(Value):
+    """A solid to weigh before the run. `overrides` takes its actual weight under its key."""
+
+    key: str
+    reaction: str
+    action: int
+    name: str
+    mass_g: float | None = Field(description="Empty if its molar mass is not known.")
+    amount_mmol: float | None = None
+    vessel: str | None = Field(description="Empty if it waits in a vial of its own.")
+    origin: Origin = "derived"
+
+
 class Plan(Stored):
     """How a lab carries out a procedure. It saves to JSON and loads again."""
 
@@ -45,6 +58,11 @@ class Plan(Stored):
     vessels: tuple[Vessel, ...]
     steps: tuple[Step, ...]
     questions: tuple[Question, ...] = ()
+    weighings: tuple[Weighing, ...] = ()
+    substances: JsonValue = Field(default=None, description="The user's own, for fresh checks.")
+    remarks: tuple[Finding, ...] = Field(
+        default=(), description="The findings that only planning can make; `findings` has them too."
+    )
     findings: tuple[Finding, ...] = ()
 
     def vessel(self, vessel_id: str) -> Vessel:
@@ -62,17 +80,24 @@ class Plan(Stored):
         procedure = self.reaction(step.reactions[0]).procedure
         return procedure.words(procedure.actions[step.action].span)
 
-    def stages(self) -> tuple[range, range, range]:
+    def stages(self) -> tuple[list[int], list[int], list[int]]:
         """Step indices: the preparation sheet's, the run's, and the hand-off note's."""
         robot = [index for index, step in enumerate(self.steps) if step.by == "robot"]
-        total = len(self.steps)
-        start, end = (robot[0], robot[-1] + 1) if robot else (total, total)
-        return range(start), range(start, end), range(end, total)
+        start, end = (robot[0], robot[-1]) if robot else (len(self.steps), len(self.steps))
+        stages: tuple[list[int], list[int], list[int]] = ([], [], [])
+        for index, step in enumerate(self.steps):
+            stages[0 if index < start or step.ahead else 1 if index <= end else 2].append(index)
+        return stages
 
     def visits(self) -> list[list[int]]:
         """The indices of the operator's steps during the run, grouped by visit."""
         runs = groupby(self.stages()[1], key=lambda index: self.steps[index].by != "robot")
         return [list(indices) for by_hand, indices in runs if by_hand]
+
+    def pause_count(self) -> int:
+        """How often the run waits for the operator: the visits, and the robot's own questions."""
+        asked = (c for step in self.steps if step.by == "robot" for c in step.commands)
+        return len(self.visits()) + sum(isinstance(command, Confirm) for command in asked)
 
     def starting_volumes(self) -> dict[str, float | None]:
         """Each deck vessel's volume in mL once the preparation sheet is done; None if unknown."""

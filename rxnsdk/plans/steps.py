@@ -33,4 +33,5 @@ class Step(Value):
     remedy: str = Field(default="", description="What would unblock it.")
     code: str = Field(default="", description="The code of the finding that blocks it.")
     returns: tuple[Return, ...] = ()
+    ahead: bool = Field(default=False, description="Done on the preparation sheet: no pause.")
     urgent: bool = Field(default=False, description="A pause that cannot wait, such as a quench.")
