@@ -34,6 +34,13 @@ class Addition(Action):
 class Add(Addition):
     """Add a chemical or a prepared solution: also charging, dissolving, diluting, pouring into."""
 
+    cues = (
+        "added", "addition", "introduced", "charged", "placed", "put", "poured", "dropped",
+        "injected", "loaded", "weighed", "transferred", "cannulated", "dissolved", "redissolved",
+        "re-dissolved", "suspended", "resuspended", "re-suspended", "slurried", "dispersed",
+        "taken up", "taken", "reconstituted", "diluted", "dilution", "treated", "treatment",
+        "combined", "mixed", "admixed", "reacted", "seeded", "saturated with", "layered",
+    )  # fmt: skip
     notation = (
         "ADD {material}[ dropwise{dropwise}][ at {temperature}][ under {atmosphere}]"
         "[ over {duration}]"
@@ -43,12 +50,20 @@ class Add(Addition):
 class Quench(Addition):
     """Stop the reaction by adding something that destroys the reagent left over."""
 
+    cues = (
+        "quenched", "hydrolyzed", "hydrolysed", "decomposed", "destroyed", "stopped", "terminated",
+    )  # fmt: skip
     notation = "QUENCH with {material}[ dropwise{dropwise}][ at {temperature}]"
 
 
 class PH(Addition):
     """Add acid or base to reach a pH: acidify, basify or neutralise."""
 
+    cues = (
+        "acidified", "acidification", "basified", "basification", "alkalized", "alkalinized",
+        "neutralized", "neutralised", "neutralization", "neutralisation", "adjusted", "adjustment",
+        "made", "rendered",
+    )  # fmt: skip
     notation = "PH with {material}[ to pH {ph}][ dropwise{dropwise}][ at {temperature}]"
 
     ph: Acidity | None = Field(

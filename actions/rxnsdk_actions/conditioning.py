@@ -26,6 +26,10 @@ class Conditioning(Action):
 class Stir(Conditioning):
     """Stir or shake. Heating, cooling or hydrogenating for a time is also this."""
 
+    cues = (
+        "stirred", "agitated", "agitation", "shaken", "vortexed", "swirled", "kept", "maintained",
+        "held", "continued", "aged", "incubated", "hydrogenated", "hydrogenation",
+    )  # fmt: skip
     notation = "STIR[ for {duration}][ at {temperature}][ under {atmosphere}]"
 
     speed: Quantity | None = Field(default=None, description='Such as "600 rpm".')
@@ -34,18 +38,25 @@ class Stir(Conditioning):
 class Wait(Conditioning):
     """Leave the mixture to stand, or let time pass: "after 2 h"."""
 
+    cues = ("stood", "left", "waited", "settled", "stored", "sat", "rested", "set aside")
     notation = "WAIT for {duration}[ at {temperature}]"
 
 
 class SetTemperature(Conditioning):
     """Heat or cool to a temperature, with no holding time. A `duration` is the ramp's."""
 
+    cues = (
+        "heated", "reheated", "warmed", "rewarmed", "cooled", "recooled", "re-cooled", "chilled",
+        "brought", "raised", "lowered", "increased", "reached", "attained", "came", "returned",
+        "rose", "immersed", "refrigerated",
+    )  # fmt: skip
     notation = "SETTEMPERATURE {temperature}"
 
 
 class Reflux(Conditioning):
     """Boil under a condenser."""
 
+    cues = ("refluxed", "boiled")
     notation = (
         "REFLUX[ for {duration}][ under {atmosphere}][ with Dean-Stark apparatus{dean_stark}]"
     )
@@ -56,6 +67,7 @@ class Reflux(Conditioning):
 class Microwave(Conditioning):
     """Heat in a microwave reactor."""
 
+    cues = ("microwaved", "irradiated", "irradiation")
     notation = "MICROWAVE[ for {duration}][ at {temperature}]"
 
     power: Quantity | None = Field(default=None, description='Such as "150 W".')
@@ -64,10 +76,15 @@ class Microwave(Conditioning):
 class Sonicate(Conditioning):
     """Agitate with ultrasound."""
 
+    cues = ("sonicated", "sonication", "ultrasonicated")
     notation = "SONICATE[ for {duration}][ at {temperature}]"
 
 
 class Degas(Conditioning):
     """Drive out air by purging or bubbling with the inert gas in `atmosphere`."""
 
+    cues = (
+        "degassed", "de-gassed", "deoxygenated", "purged", "sparged", "flushed", "bubbled",
+        "evacuated", "backfilled", "back-filled", "refilled",
+    )  # fmt: skip
     notation = "DEGAS[ with {atmosphere}][ for {duration}]"

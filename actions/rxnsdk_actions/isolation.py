@@ -14,6 +14,7 @@ class Isolation(Action):
 class DrySolution(Isolation):
     """Dry an organic solution over a desiccant."""
 
+    cues = ("dried", "dehydrated")
     notation = "DRYSOLUTION over {desiccant:name}"
 
     desiccant: Chemical | None = Field(default=None, description="With its mass, if given.")
@@ -23,6 +24,10 @@ class DrySolution(Isolation):
 class DrySolid(Isolation):
     """Dry a solid or an oil, in air, in an oven or under vacuum."""
 
+    cues = (
+        "air-dried", "air dried", "vacuum-dried", "vacuum dried", "oven-dried", "sucked dry",
+        "pumped",
+    )  # fmt: skip
     notation = "DRYSOLID[ for {duration}][ at {temperature}][ under {atmosphere}]"
 
     duration: Duration | None = Field(default=None, description="Empty if no time is given.")
@@ -35,6 +40,12 @@ class DrySolid(Isolation):
 class Concentrate(Isolation):
     """Evaporate or distil off the solvent."""
 
+    cues = (
+        "concentrated", "concentration", "reconcentrated", "evaporated", "evaporation",
+        "re-evaporated", "removed", "removal", "eliminated", "elimination", "stripped",
+        "distilled off", "distilled away", "condensed", "reduced", "freed", "azeotroped",
+        "co-evaporated", "coevaporated", "rotavaped",
+    )  # fmt: skip
     notation = "CONCENTRATE"
 
     temperature: Temperature | None = Field(default=None, description="The bath's temperature.")
@@ -47,6 +58,12 @@ class Concentrate(Isolation):
 class Purify(Isolation):
     """Purify by chromatography of any kind, or by distilling the product."""
 
+    cues = (
+        "purified", "purification", "repurified", "re-purified", "chromatographed",
+        "rechromatographed", "re-chromatographed", "chromatography", "eluted", "elution",
+        "distilled", "distillation", "vacuum-distilled", "redistilled", "refined", "resolved",
+        "sublimed",
+    )  # fmt: skip
     notation = "PURIFY"
 
     method: str | None = Field(default=None, description='Such as "flash chromatography".')
@@ -59,6 +76,11 @@ class Purify(Isolation):
 class Recrystallize(Isolation):
     """Crystallise or recrystallise from a solvent."""
 
+    cues = (
+        "recrystallized", "recrystallised", "recrystallization", "recrystallisation",
+        "crystallized", "crystallised", "crystallization", "crystallisation", "re-crystallized",
+        "re-crystallised",
+    )  # fmt: skip
     notation = "RECRYSTALLIZE from {material}"
 
     material: Material | None = Field(default=None, description="The solvent or solvent mixture.")
@@ -68,6 +90,7 @@ class Recrystallize(Isolation):
 class Triturate(Isolation):
     """Grind or slurry the crude product in a solvent that takes up only its impurities."""
 
+    cues = ("triturated", "trituration", "digested")
     notation = "TRITURATE with {material}"
 
     material: Material | None = Field(default=None, description="The solvent or solvent mixture.")
@@ -78,6 +101,10 @@ class Triturate(Isolation):
 class Yield(Action):
     """What the work gave."""
 
+    cues = (
+        "gave", "afforded", "yielded", "provided", "furnished", "obtained", "produced", "delivered",
+        "got", "isolated", "recovered", "resulted in",
+    )  # fmt: skip
     notation = "YIELD {material}"
 
     material: Chemical | None = Field(

@@ -26,6 +26,12 @@ class FollowOtherProcedure(NonStep):
 class InvalidAction(NonStep):
     """An operation that no other class expresses, such as freeze-drying or photolysis."""
 
+    cues = (
+        "lyophilized", "lyophilised", "lyophilization", "lyophilisation", "freeze-dried",
+        "freeze dried", "spray-dried", "centrifuged", "centrifugation", "photolyzed", "photolysed",
+        "electrolyzed", "electrolysed", "dialyzed", "dialysed", "calcined", "milled", "sieved",
+        "autoclaved",
+    )  # fmt: skip
     notation = "INVALIDACTION"
 
     words: str | None = Field(default=None, description="The words of the operation, quoted.")

@@ -26,6 +26,7 @@ class LayerSeparation(Separation):
 class Partition(LayerSeparation):
     """Shake the mixture between two liquids that do not mix."""
 
+    cues = ("partitioned", "distributed")
     notation = "PARTITION with {first} and {second}"
 
     first: Material | None = Field(default=None, description="The liquid named first.")
@@ -35,6 +36,7 @@ class Partition(LayerSeparation):
 class PhaseSeparation(LayerSeparation):
     """Part the layers, without saying which one is kept."""
 
+    cues = ("separated", "separation")
     notation = "PHASESEPARATION"
 
 
@@ -49,6 +51,10 @@ class CollectLayer(LayerSeparation):
 class Extract(LayerSeparation):
     """Draw the product out of the mixture into an added solvent."""
 
+    cues = (
+        "extracted", "extraction", "re-extracted", "reextracted", "back-extracted",
+        "back extracted",
+    )  # fmt: skip
     notation = "EXTRACT with {material}[ {repetitions} x]"
 
     material: Material | None = Field(default=None, description="With the volume of one portion.")
@@ -58,6 +64,7 @@ class Extract(LayerSeparation):
 class Wash(LayerSeparation):
     """Wash a layer, or rinse a solid or filter pad, with one liquid. The product stays behind."""
 
+    cues = ("washed", "rewashed", "back-washed", "backwashed", "rinsed")
     notation = "WASH with {material}[ {repetitions} x]"
 
     material: Material | None = Field(default=None, description="With the volume of one portion.")
@@ -68,6 +75,10 @@ class Wash(LayerSeparation):
 class Filter(Separation):
     """Part a solid from a liquid."""
 
+    cues = (
+        "filtered", "filtrated", "filtration", "refiltered", "suction-filtered", "vacuum-filtered",
+        "collected", "decanted", "decantation", "passed", "clarified",
+    )  # fmt: skip
     notation = "FILTER[ keep {keep}]"
 
     keep: Literal["filtrate", "precipitate"] | None = Field(
