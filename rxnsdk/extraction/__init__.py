@@ -1,0 +1,1 @@
+"""Text to Procedure: the offline engine, the LLM engine, patterns and documents."""
