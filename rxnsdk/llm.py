@@ -37,6 +37,10 @@ class PromptTooLong(LLMError):
     """The prompt does not fit the model's context."""
 
 
+class UnusableReply(LLMError):
+    """The model's reply was cut off, empty, refused or invalid, even after it was told so."""
+
+
 class Usage(BaseModel):
     """What a client has spent so far, as its server counts it."""
 

@@ -1,0 +1,1 @@
+"""Trace what a model wrote to the text. `api.py` runs the stages in order."""
