@@ -1,0 +1,1 @@
+"""Extraction over many texts or documents, on one machine or on Ray."""

@@ -1,0 +1,1 @@
+"""Whole documents: reading them, finding their procedures, resolving references."""
