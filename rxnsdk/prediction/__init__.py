@@ -1,0 +1,1 @@
+"""Reaction to procedure or caption: fingerprints, the library of precedents, and adaptation."""

@@ -1,0 +1,1 @@
+"""Prediction with no model: choose a precedent, and put the query's compounds into its steps."""

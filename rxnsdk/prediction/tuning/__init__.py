@@ -1,0 +1,1 @@
+"""Two-stage tuning of a language model on a library of reactions (ReactGPT)."""
