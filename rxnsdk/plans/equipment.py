@@ -94,6 +94,12 @@ class Module(Value):
             return False
         return self.min_c <= temperature_c <= self.max_c
 
+    def shakes(self, rpm: int | None) -> bool:
+        """Whether it can shake at this speed or, given none, at all."""
+        if self.min_rpm is None:
+            return False
+        return rpm is None or self.min_rpm <= rpm <= (self.max_rpm or rpm)
+
 
 class Pipette(Value):
     """A pipette, or a set of channels, with one size of tip."""

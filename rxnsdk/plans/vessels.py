@@ -25,15 +25,29 @@ class Portion(Value):
     )
     density: float | None = Field(default=None, gt=0, description="In g/mL.")
     boiling_c: float | None = None
+    liquid: bool = Field(default=False, description="Whether it is a liquid as it is dosed.")
     known: bool = Field(default=True, description="False if the substance table lacks it.")
 
     def times(self, factor: float) -> "Portion":
         """The same chemical in another amount."""
+        if factor == 1:
+            return self
         return self.model_copy(
             update={
                 "volume_ml": self.volume_ml * factor,
                 "mass_g": None if self.mass_g is None else self.mass_g * factor,
                 "amount_mmol": None if self.amount_mmol is None else self.amount_mmol * factor,
+            }
+        )
+
+    def plus(self, other: "Portion") -> "Portion":
+        """Two portions of one chemical as one."""
+        masses, amounts = (self.mass_g, other.mass_g), (self.amount_mmol, other.amount_mmol)
+        return self.model_copy(
+            update={
+                "volume_ml": self.volume_ml + other.volume_ml,
+                "mass_g": None if None in masses else sum(filter(None, masses)),
+                "amount_mmol": None if None in amounts else sum(filter(None, amounts)),
             }
         )
 

@@ -1,0 +1,1 @@
+"""The dry run: a plan followed on a virtual clock."""
