@@ -1,0 +1,4 @@
+from rxnsdk.plans import Plan
+from rxnsdk.targets import Adapter
+
+ADAPTER = Adapter(write=Plan.to_json, suffix=".json")
