@@ -109,12 +109,14 @@ def write_output(output: str | None, text: str) -> None:
         write_text(str(output), text)
 
 
-def print_findings(findings: Iterable[Finding]) -> None:
+def print_findings(findings: Iterable[Finding], *, heading: str | None = None) -> None:
     """List findings on standard error, the gravest first."""
     if listed := list(findings):
         from rxnsdk.reporting.findings import findings_as_text
 
         sys.stdout.flush()
+        if heading:
+            print(f"# {heading}", file=sys.stderr)
         print(findings_as_text(listed), file=sys.stderr)
 
 
