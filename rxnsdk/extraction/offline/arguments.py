@@ -16,6 +16,13 @@ class Lot:
     solvents: list[Thing] = field(default_factory=list)
 
     @property
+    def is_solution(self) -> bool:
+        """Whether its parts are put together before they are added."""
+        if self.carrier and self.carrier.word in words.SOLUTION_HEADS:
+            return True
+        return self.carrier is None and bool(self.solvents)
+
+    @property
     def things(self) -> list[Thing]:
         return [*self.solutes, *self.solvents] or ([self.carrier] if self.carrier else [])
 
@@ -73,10 +80,16 @@ def _place(
             lot.carrier = thing
         else:
             lot.solutes.append(thing)
-    elif last and lot and _is_solvent_of(lot, thing, preposition, splits_solvent and not last.preposition):
+    elif (
+        last
+        and lot
+        and _is_solvent_of(lot, thing, preposition, splits_solvent and not last.preposition)
+    ):
         if not heads_lot:
             lot.solvents.append(thing)
-    elif last and lot and preposition == "of" and lot.solutes and lot.solutes[-1].sort == "chemical":
+    elif (
+        last and lot and preposition == "of" and lot.solutes and lot.solutes[-1].sort == "chemical"
+    ):
         (lot.solvents or lot.solutes).append(thing)
     elif last and lot and preposition is None:
         in_turn = bool({*links} - words.LIST_LINKS)

@@ -8,7 +8,7 @@ from rxnsdk.extraction.offline.arguments import Argument, Lot, read_arguments
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import CONDITIONS, Token
 from rxnsdk.extraction.offline.verbs import Verb
-from rxnsdk_actions import Add
+from rxnsdk_actions import Action, Add
 
 _BESIDE_VERB = ("auxiliary", "adverb", "manner", "negation")
 _GOALS = ("to", "into", "in", "onto")
@@ -27,6 +27,11 @@ class Clause:
     arguments: list[Argument] = field(default_factory=list)
     topic: Thing | None = None
     """What the clause is about: its subject or object, or else that of the clause before."""
+    previous: "Clause | None" = None
+    following: "Clause | None" = None
+    until: str | None = None
+    done: bool = False
+    """Another clause has taken over its meaning."""
 
     @property
     def tokens(self) -> list[Token]:
@@ -55,6 +60,44 @@ class Clause:
     def has(self, *senses: str) -> bool:
         return any(token.word in senses for token in self.tokens)
 
+    @property
+    def all_things(self) -> list[Thing]:
+        return [token for token in self.tokens if isinstance(token, Thing)]
+
+    @property
+    def own_things(self) -> list[Thing]:
+        """What it names as worked on: its subject, or the object of a command."""
+        own = self.subject or (self.lots("", "of") if self.verb.form != "past" else [])
+        return [thing for lot in own for thing in lot.things]
+
+    @property
+    def is_passive(self) -> bool:
+        return self.verb.form == "past" and any(t.role == "auxiliary" for t in self.before)
+
+    @property
+    def is_negated(self) -> bool:
+        return any(token.role == "negation" for token in self.before)
+
+    @property
+    def is_means(self) -> bool:
+        """Whether it says how the clause before is done, as "by adding water" does."""
+        leads = [token.word for token in self.before if token.role in ("preposition", "link")]
+        by = leads[-1:] in (["by"], ["with"], ["using"], ["through"])
+        return by and self.verb.form in ("ing", "noun")
+
+    def by_means_of(self, *kinds: type[Action]) -> bool:
+        means = self.following
+        return bool(means and means.is_means and means.verb.action in kinds)
+
+    def count_for(self, thing: Thing) -> int:
+        """How many portions of one liquid are used: "twice with A and once with B"."""
+        if thing.count > 1:
+            return thing.count
+        counts = [t for t in self.tokens if t.role == "count" and t.figure]
+        earlier = [token for token in counts if token.start < thing.start]
+        nearest = (earlier[-1:] or counts[:1] or [None])[0]
+        return max(1, int(nearest.figure.value)) if nearest and nearest.figure else 1
+
 
 def split_clauses(tokens: list[Token]) -> list[Clause]:
     """The clauses of a sentence, as written."""
@@ -71,6 +114,8 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
         clause = Clause(tokens[head], verb, tokens[start:head], tokens[head + 1 : end])
         _read_parts(clause)
         clause.topic = _topic(clause, clauses[-1] if clauses else None)
+        if clauses:
+            clause.previous, clauses[-1].following = clauses[-1], clause
         clauses.append(clause)
     return clauses
 
@@ -91,7 +136,9 @@ def in_order_performed(clauses: list[Clause]) -> list[Clause]:
 
 def _read_parts(clause: Clause) -> None:
     before = clause.before
-    opening = next((i for i, t in enumerate(before) if t.role not in ("link", "adverb")), len(before))
+    opening = next(
+        (i for i, t in enumerate(before) if t.role not in ("link", "adverb")), len(before)
+    )
     clause.links = [token.word for token in before[:opening] if token.role == "link"]
     after = read_arguments(clause.after, splits_solvent=_takes_solvent(clause.verb))
     front = before[opening:]
@@ -171,7 +218,9 @@ def _first_word(between: list[Token], at: int) -> int:
 
 def _opens_goal(between: list[Token], at: int) -> bool:
     opening = between[_first_word(between, at) :][:2]
-    return len(opening) == 2 and opening[0].word in ("to", "into") and opening[1].role != "temperature"
+    return (
+        len(opening) == 2 and opening[0].word in ("to", "into") and opening[1].role != "temperature"
+    )
 
 
 def _subject_start(between: list[Token], starts: list[int], plural: bool) -> int:
@@ -188,7 +237,9 @@ def _subject_start(between: list[Token], starts: list[int], plural: bool) -> int
         if start == 0 and not links and open_choices:
             break
         before = between[start - 1] if start else None
-        in_list = isinstance(before, Thing) and links and links <= words.LIST_LINKS | {"followed by"}
+        in_list = (
+            isinstance(before, Thing) and links and links <= words.LIST_LINKS | {"followed by"}
+        )
         if not in_list or not isinstance(before, Thing):
             return start
         if first.sort != "chemical":

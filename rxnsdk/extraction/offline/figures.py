@@ -61,11 +61,11 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
         r"(?:acetone[-/ ]+)?(?:dry[- ]ice|CO2)(?:[-/ ]+(?:acetone|isopropanol))? (?:cooling )?bath",
     ),
     ("temperature", "ice", rf"{_ICE}[- ](?:cooling )?bath(?: cooling| temperature)?"),
-    ("temperature", "ice", rf"{_ICE}[- ]cooling|(?<=with |der )cooling (?:with|in|on) {_ICE}\b"),
+    ("temperature", "ice", rf"{_ICE}[- ]cooling|(?<=with |nder )cooling (?:with|in|on) {_ICE}\b"),
     ("duration", "", r"over[- ]?night|(?<=over )(?:the|a) week-?end|(?<=for )(?:the|a) weekend"),
     ("duration", "", r"(?:about )?(?:an hour and a half|an hour|a day|a week|a minute)\b"),
     ("duration", "", r"(?:several|a few|few|some|a couple of) (?:hours|minutes|days|seconds)"),
-    ("duration", "", r"(?<=additional |..another |..further )(?:hour|day|minute)\b"),
+    ("duration", "", r"(?:(?<=additional )|(?<=another |further ))(?:hour|day|minute)\b"),
     ("count", "", rf"(?:twice|thrice|once(?= with| more| again|[,.]|$)|{_TIMES}[- ]times)\b(?! the)"),
     ("count", "", r"\d{1,2} ?[x×*](?![a-z])|[x×] ?\d{1,2}\b(?![.,]\d| ?m[lL])"),
     (

@@ -21,11 +21,22 @@ _FAULT = re.compile(
     | (?P<wrap>(?<=\S)[-‐‑\xad][ ]{{0,3}}(?:\r\n|\r|\n)[ \t]{{0,20}}(?=\S))
     | (?P<line_end>\r\n?|[\u2028\u2029\x85\f\v])
     | (?P<character>[\t\xa0\xad\u2000-\u2011\u202a-\u202f\u205f\u2060\u3000-\u3002\ufeff]
-        |[₀-₉⁰¹²³⁴-⁹⁺⁻\ufb00-\ufb06\uff01-\uff5e㎎㎏㎖㎕㏄])
+        |(?<=[\d ])[º˚⁰∘](?=\ ?C\b)|[₀-₉⁰¹²³⁴-⁹⁺⁻\ufb00-\ufb06\uff01-\uff5e㎎㎏㎖㎕㏄])
     )""",
     re.VERBOSE,
 )
-_CHARACTERS = {"\t": " ", "‐": "-", "‑": "-", "。": ". ", "、": ", ", "，": ", ", "；": "; "}
+_CHARACTERS = {
+    "º": "°",
+    "˚": "°",
+    "∘": "°",
+    "\t": " ",
+    "‐": "-",
+    "‑": "-",
+    "。": ". ",
+    "、": ", ",
+    "，": ", ",
+    "；": "; ",
+}
 # Before a line break, the hyphen after one of these belongs to the word.
 _HYPHENATED = re.compile(
     r"(?:\b(?:[a-z]|tert|sec|cis|trans|rac|ice|oven|flame|round|off|two|three|one|half|freeze"

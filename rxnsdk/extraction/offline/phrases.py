@@ -136,7 +136,10 @@ def _is_descriptive(tokens: list[Token], index: int, earlier: list[Token]) -> bo
         return False
     verbs = [token for token in earlier[-40:] if token.role == "verb"]
     if not verbs:
-        return _at(rest, upto).role == "auxiliary" and _at(rest, upto - 1).word not in ("and", "then")
+        return _at(rest, upto).role == "auxiliary" and _at(rest, upto - 1).word not in (
+            "and",
+            "then",
+        )
     owner = _at(earlier, len(earlier) - 1)
     if tokens[index - 1].word == "," or not (isinstance(owner, Thing) and owner.sort == "chemical"):
         return False
@@ -201,11 +204,16 @@ def _with_waits(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     for index, token in enumerate(tokens):
         if token.role == "aside" and token.aside and token.aside.conditions:
-            if _at(tokens, index - 1).role != "temperature" or _at(tokens, index - 1).word != "degC":
+            if (
+                _at(tokens, index - 1).role != "temperature"
+                or _at(tokens, index - 1).word != "degC"
+            ):
                 result += map(as_token, token.aside.conditions)
         result.append(token)
         if token.word == "after" and _time_passes(tokens[index + 1 : index + 8]):
-            result.append(Token("verb", token.start, token.end, "", verb=Verb("after", "ing", Wait)))
+            result.append(
+                Token("verb", token.start, token.end, "", verb=Verb("after", "ing", Wait))
+            )
     return result
 
 

@@ -74,7 +74,9 @@ def _neighbour(tokens: list[Token], index: int, step: int) -> Token:
     for at in range(index + step, max(-1, index - 6), step):
         token = tokens[at]
         after_auxiliary = at > 0 and tokens[at - 1].role == "auxiliary"
-        if token.role not in ("adverb", "manner") and not (token.role == "link" and after_auxiliary):
+        if token.role not in ("adverb", "manner") and not (
+            token.role == "link" and after_auxiliary
+        ):
             return token
     return _EDGE
 

@@ -1,7 +1,7 @@
 """Noun phrases: chemicals with their amounts, and the mixtures, layers and vessels spoken of."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rxnsdk.extraction.offline import words
 from rxnsdk.extraction.offline.figures import Figure
@@ -35,6 +35,13 @@ class Thing(Token):
     @property
     def full_name(self) -> str:
         return " ".join([self.name, *(f"({note})" for note in self.notes)])
+
+    def split(self, mark: str) -> "list[Thing]":
+        """The two liquids of "ether/water"."""
+        names = [name.strip() for name in self.name.split(mark, 1)]
+        if self.quantities or not all(names):
+            return [self]
+        return [replace(self, name=name) for name in names]
 
     def take_figures(self, other: "Thing") -> None:
         """Take over another phrase's amounts, keeping them in the order written."""
@@ -150,7 +157,9 @@ _NOT_ONLY_DESCRIBING = frozenset(words.HEAD_SORTS) | {"resultant"}
 
 def is_description(word: str) -> bool:
     """Whether a word tells of a thing's looks or history rather than of what it is."""
-    return word in words.DESCRIPTIONS or all(p in words.DESCRIPTIONS for p in re.split("[-/]", word))
+    return word in words.DESCRIPTIONS or all(
+        p in words.DESCRIPTIONS for p in re.split("[-/]", word)
+    )
 
 
 def _joins_descriptions(tokens: list[Token], start: int, at: int) -> bool:
@@ -230,7 +239,9 @@ def _sort_of(thing: Thing, labelled: bool) -> words.Sort:
     if sort is None:
         return "chemical"
     modifiers = thing.parts[: -2 if labelled else -1]
-    named = [word for word in modifiers if not is_description(word) and word not in words.HEAD_SORTS]
+    named = [
+        word for word in modifiers if not is_description(word) and word not in words.HEAD_SORTS
+    ]
     if sort in ("mixture", "solid", "residue", "waste", "solvent"):
         if thing.word in ("solution", "solutions") and {"organic", "combined"} & {*modifiers}:
             return "layer" if "organic" in modifiers else sort

@@ -46,9 +46,7 @@ _IRREGULAR = {
 _NOUN_ENDINGS = ("tion", "ment", "al", "graphy", "sis")
 _GLUE = words.AUXILIARIES | words.DETERMINERS | words.PREPOSITIONS | words.LINKS
 _PARTICLES = ("down", "off", "up", "out")
-_PHRASES = (
-    words.DETERMINERS | words.PREPOSITIONS | words.LINKS | words.ADVERBS | words.SILENT_VERBS
-)
+_PHRASES = words.DETERMINERS | words.PREPOSITIONS | words.LINKS | words.ADVERBS | words.SILENT_VERBS
 
 
 def forms_of(phrase: str) -> Iterator[tuple[str, Form]]:
