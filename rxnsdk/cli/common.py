@@ -73,8 +73,13 @@ def extraction_options(args: Namespace) -> dict[str, Any]:
     if args.patterns:
         options["patterns"] = args.patterns
     if args.actions:
-        options["extra_actions"] = [cls for name in args.actions for cls in _actions_in(name)]
+        options["extra_actions"] = actions_from(args)
     return options
+
+
+def actions_from(args: Namespace) -> list[type[Action]]:
+    """The classes of every `--actions` module."""
+    return [cls for name in args.actions or () for cls in _actions_in(name)]
 
 
 def _actions_in(name: str) -> list[type[Action]]:
