@@ -7,12 +7,13 @@ import builtins
 import keyword
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from rxnsdk_adapters.wording import one_line
 
-WIDTH = 100
+WIDTH = 120
+PROSE_WIDTH = 100
 INDENT = "    "
 
 
@@ -51,15 +52,26 @@ class Names:
         return Name(name)
 
 
-def comment(text: str, *, depth: int = 0, hang: str = "") -> list[str]:
-    """The text as wrapped comment lines; `hang` indents all but the first."""
+def comment(text: str, *, depth: int = 0) -> list[str]:
+    """The text as wrapped comment lines."""
     margin = INDENT * depth + "# "
     words = one_line(text)
-    if len(margin) + len(words) <= WIDTH:
+    if len(margin) + len(words) <= PROSE_WIDTH:
         return [(margin + words).rstrip()]
+    rest = margin + ("  " if words.startswith("- ") else "")
     return textwrap.wrap(
-        words, WIDTH, initial_indent=margin, subsequent_indent=margin + hang, break_on_hyphens=False
+        words, PROSE_WIDTH, initial_indent=margin, subsequent_indent=rest, break_on_hyphens=False
     )
+
+
+def mapped(value: object, change: Callable[[object], object]) -> object:
+    """The value with `change` applied to everything in it, innermost first."""
+    if isinstance(value, Call):
+        options = {name: mapped(option, change) for name, option in value.options.items()}
+        value = Call(value.function, tuple(mapped(arg, change) for arg in value.args), options)
+    elif isinstance(value, dict):
+        value = {mapped(key, change): mapped(item, change) for key, item in value.items()}
+    return change(value)
 
 
 def literal(value: object) -> str:
@@ -86,9 +98,14 @@ def statement(value: object, *, before: str = "", after: str = "", depth: int = 
     if len(line) <= WIDTH or not isinstance(value, str | Call | list | tuple | dict):
         return [line]
     if isinstance(value, str):
-        pieces = textwrap.wrap(
-            one_line(value), WIDTH - len(inner) - 4, drop_whitespace=False, break_on_hyphens=False
-        )
+        width = PROSE_WIDTH - len(inner)
+        pieces = [
+            piece
+            for line in value.splitlines(keepends=True)
+            for piece in textwrap.wrap(
+                line, width, drop_whitespace=False, replace_whitespace=False, break_on_hyphens=False
+            )
+        ]
         if not before:
             return [margin + _quoted(piece) for piece in pieces[:-1]] + [
                 margin + _quoted(pieces[-1]) + after
