@@ -29,7 +29,9 @@ def _write_class(kind: type[BaseModel], comments: bool) -> str:
     if kind is Quantity:  # A model writes its words only, and the number is read from them.
         heading = "class Quantity(str):"
     else:
-        heading = f"class {kind.__name__}({parent.__name__}):" if parent else f"class {kind.__name__}:"
+        heading = (
+            f"class {kind.__name__}({parent.__name__}):" if parent else f"class {kind.__name__}:"
+        )
     summary = " ".join((kind.__doc__ or "").strip().split("\n\n")[0].split())
     body = [f'"""{summary}"""'] if summary else []
     inherited = written_fields(parent) if parent else {}

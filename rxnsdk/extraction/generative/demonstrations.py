@@ -28,7 +28,9 @@ class Demonstration:
 def all_demonstrations() -> tuple[Demonstration, ...]:
     rows = tomllib.loads(_FILE.read_text(encoding="utf-8"))["demonstration"]
     return tuple(
-        Demonstration(row["text"], f"procedure = [\n{textwrap.indent(row['code'].strip(), '    ')}\n]")
+        Demonstration(
+            row["text"], f"procedure = [\n{textwrap.indent(row['code'].strip(), '    ')}\n]"
+        )
         for row in rows
     )
 

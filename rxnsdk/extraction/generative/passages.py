@@ -32,6 +32,16 @@ class Passage:
         """Its sentences in the text as the user gave it."""
         return [self.clean.source_span(*span) for span in self.sentences]
 
+    def halves(self) -> tuple["Passage", "Passage"]:
+        """The passage cut at its middle sentence."""
+        middle = len(self.sentences) // 2
+        first, second = self.sentences[:middle], self.sentences[middle:]
+        near = tuple(span for span in first if second[0][0] - span[0] <= CONTEXT_LENGTH)
+        return (
+            Passage(self.clean, first, self.context, self.first_sentence),
+            Passage(self.clean, second, near, self.first_sentence + middle),
+        )
+
     def _words(self, spans: tuple[Span, ...]) -> str:
         """Line breaks inside a sentence go; one is kept after a heading or a list item."""
         lines = (" ".join(self.clean.text[start:end].split()) for start, end in spans)

@@ -80,6 +80,10 @@ class CodePrompt:
         """The tokens that the shortest fixed part leaves."""
         return self._budget - size_of(self._fixed_parts[-1:])
 
+    def room_beside(self, task: Task) -> int:
+        """The tokens left for a correction."""
+        return self.room - size_of([_ask(task)])
+
     def messages(self, task: Task, correction: Sequence[Message] = ()) -> list[Message]:
         """What does not fit goes in this order: demonstrations, patterns, the fields' comments."""
         question = [_ask(task), *correction]

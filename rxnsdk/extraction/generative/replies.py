@@ -44,6 +44,21 @@ def read_reply(reply: Reply, classes: Mapping[str, type[Action]]) -> list[Action
     return actions
 
 
+def read_rephrasing(reply: Reply, original: str) -> str:
+    """The rephrased text, or nothing. It is only an aid, so a poor one is left out."""
+    text = " ".join(_THOUGHTS.sub("", reply.text).split())
+    fits = len(original) // 2 <= len(text) <= 2 * len(original) + 100
+    if (
+        reply.fault
+        or not fits
+        or text == original
+        or _START.search(text)
+        or _REFUSAL.search(text[:60])
+    ):
+        return ""
+    return text
+
+
 def _find_code(text: str) -> str:
     lists = {"".join(code.split()): code for code in _lists_in(text)}
     # Chatter may quote the task, as in "here is procedure = [...]".

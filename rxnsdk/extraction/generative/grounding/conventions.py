@@ -3,9 +3,7 @@
 import re
 from typing import NamedTuple
 
-_ROOM = (
-    r"(?:room|ambient)[ -]temp(?:erature)?|ambient(?! pressure)|(?<!\w)r\.? ?t\b\.?(?! ?[=:])"
-)
+_ROOM = r"(?:room|ambient)[ -]temp(?:erature)?|ambient(?! pressure)|(?<!\w)r\.? ?t\b\.?(?! ?[=:])"
 _NO_FIGURE = r"(?! (?:\w+ ){0,3}?(?:to|at|below|in|with|on|using)\b(?! (?:give|afford|yield))| ?\()"
 
 

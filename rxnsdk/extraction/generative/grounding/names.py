@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from rxnsdk_actions.values import Span
 
@@ -29,7 +30,9 @@ _PLAIN_WORDS = re.compile(
     r"|filtrate|precipitate|concentrate|combine|evaporate|cool|alkaline|white|alone|fine|zero|vacuo"
     r"|medium|appropriate|generate|racemic|magnetic|stoichiometric|eluate|triturate|[μm]?mol|vol)"
 )
-_SAYS_HOW = re.compile(r"(?i:ice|cold|cooled|hot|dry|dried|free|saturated|washed|\d[\d.]*[MN%]|[MN])")
+_SAYS_HOW = re.compile(
+    r"(?i:ice|cold|cooled|hot|dry|dried|free|saturated|washed|\d[\d.]*[MN%]|[MN])"
+)
 
 
 class NameIndex:
@@ -46,6 +49,7 @@ class NameIndex:
             length += len(keys[-1])
             self._ends[length] = token.end()
         self._run = "".join(keys)
+        self.find = cache(self._find)
 
     def find_whole(self, name: str) -> list[Span]:
         """Every place that has these words in one piece."""
@@ -57,7 +61,7 @@ class NameIndex:
             at = self._run.find(key, at + 1)
         return spans
 
-    def find(self, name: str) -> list[Pieces]:
+    def _find(self, name: str) -> list[Pieces]:
         """Also in pieces, as "HCl (4 M in ether)" is in "HCl (2 mL of a 4 M solution in ether)"."""
         whole: list[Pieces] = [(span,) for span in self.find_whole(name)]
         words = [w for w in _WORD.findall(name) if _TOKEN.search(w)]
@@ -90,10 +94,10 @@ class NameIndex:
     def _may_join(self, left: Span, right: Span) -> bool:
         """Pieces may be parted by amounts and glue, but not by the comma of a list."""
         gap = self._text[left[1] : right[0]]
-        listed = re.search(r"^[^(]*[,;]|\)[,;]", gap) and not self._in_brackets(left[0])
+        listed = re.search(r"^[^(]*[,;]|\)[,;]", gap) and not self.in_brackets(left[0])
         return left[1] <= right[0] and not listed and bool(_BETWEEN_PIECES.fullmatch(gap))
 
-    def _in_brackets(self, position: int) -> bool:
+    def in_brackets(self, position: int) -> bool:
         return self._text.rfind("(", 0, position) > self._text.rfind(")", 0, position)
 
     def _balanced(self, start: int, end: int) -> Span:
@@ -112,7 +116,9 @@ class NameIndex:
 def rest_of_name(text: str, span: Span) -> Iterator[Span]:
     """Words on either side that carry a name on: the "4-" of "4-bromoanisole", or a "hydride"."""
     start, end = span
-    before = re.search(r"([^\s/]*[\w)\]'′])(?:([-/·]|(?<=[\dN]),|(?<=[)\]]))| )$", text[max(0, start - 60) : start])
+    before = re.search(
+        r"([^\s/]*[\w)\]'′])(?:([-/·]|(?<=[\dN]),|(?<=[)\]]))| )$", text[max(0, start - 60) : start]
+    )
     if before and _carries_on(before[1], glued=before[2] is not None):
         yield start - len(before[0]), start - len(before[0]) + len(before[1])
     after = re.match(r"(?:([-/·]|(?=\([IV0]+\)))| )(\([IV0]+\)|\w+)", text[end : end + 60])
@@ -124,7 +130,11 @@ def _carries_on(word: str, *, glued: bool) -> bool:
     if glued:
         return not _SAYS_HOW.fullmatch(word.strip("()"))
     closes_an_aside = word.count(")") > word.count("(")
-    return not closes_an_aside and bool(_NAME_PART.fullmatch(word)) and not _PLAIN_WORDS.fullmatch(word)
+    return (
+        not closes_an_aside
+        and bool(_NAME_PART.fullmatch(word))
+        and not _PLAIN_WORDS.fullmatch(word)
+    )
 
 
 def _key(token: str) -> str:

@@ -71,7 +71,9 @@ def _follows(source: Source, figure: Figure, name: Span) -> bool:
     gap = _outline(source, name[1], figure.start)
     outside, *inside = re.split(r"[(\[]", _REFERENCE.sub(" ", gap))
     if not inside:  # "NaCl, 5 g," but not the 2 g of "to THF 2 g of X was added"
-        if not re.fullmatch(rf"[\s,;:={_AMOUNT}]*(?:solution|in an amount of)?[\s\d.,%MN]*", outside):
+        if not re.fullmatch(
+            rf"[\s,;:={_AMOUNT}]*(?:solution|in an amount of)?[\s\d.,%MN]*", outside
+        ):
             in_its_bracket = source.text.rfind("(", 0, name[1]) > source.text.rfind(")", 0, name[1])
             return in_its_bracket and ")" not in gap and not _is_nested(outside)
         return bool(_LIST_ENDS.match(_outline(source, figure.end, figure.end + 60)))
@@ -110,7 +112,9 @@ def _is_stock(source: Source, figure: Figure) -> bool:
 
 
 def _are_few(words: str) -> bool:
-    return len(words.split()) <= _MOST_WORDS and not _BREAK.search(re.sub(r"(?<=\S),(?=\S)", "", words))
+    return len(words.split()) <= _MOST_WORDS and not _BREAK.search(
+        re.sub(r"(?<=\S),(?=\S)", "", words)
+    )
 
 
 def _outline(source: Source, start: int, end: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rxnsdk.extraction.generative.grounding.figures import Figure, find_figures
 from rxnsdk.extraction.generative.grounding.names import NameIndex
@@ -20,6 +21,7 @@ _ANALYSIS = re.compile(
 _LOOK_ALIKES = str.maketrans("º˚µ\n", "°°μ ")
 
 
+@lru_cache(maxsize=4096)
 def tidy(words: str) -> str:
     """A model's words, cleaned as the text is."""
     return " ".join(normalise(words).text.translate(_LOOK_ALIKES).split())
@@ -63,6 +65,10 @@ class Source:
 
     def figures_in(self, start: int, end: int) -> Sequence[Figure]:
         return [figure for figure in self.figures if start <= figure.start and figure.end <= end]
+
+    def is_ramp(self, figure: Figure) -> bool:
+        """Whether it ends a change, as in "warmed from 0 °C to 20 °C", rather than a range."""
+        return bool(re.search(r"\bfrom [^,;]{0,25}$", self.text[: figure.start][-40:]))
 
     def is_analysis(self, position: int) -> bool:
         """Whether a place lies in a spectrum, a melting point or other data on the product."""

@@ -78,7 +78,9 @@ _HINTS = {
 }
 _STEP = re.compile("|".join(rf"\b({words})\b" for words in _STEPS), re.IGNORECASE)
 _STEP_CLASSES = [frozenset(names.split()) for names in _STEPS.values()]
-_NEGATED = re.compile(r"\b(?:not|no|never|without|nor) (?:(?:be|been|being|any|\w+er|\w+al) )*$", re.I)
+_NEGATED = re.compile(
+    r"\b(?:not|no|never|without|nor) (?:(?:be|been|being|any|\w+er|\w+al) )*$", re.I
+)
 # "A stirred solution" and "with concentrated HCl" describe; they do not ask for a step.
 _DESCRIBES = re.compile(
     r"(?:\b(?:an?|the|this|of|with|in|into|to(?= \w+ed\b)|freshly|well|over|from|added)"
@@ -86,7 +88,9 @@ _DESCRIBES = re.compile(
     re.IGNORECASE,
 )
 _ALWAYS_A_STEP = re.compile(r"(?:back|re|co|air|vacuum|suction|freeze|flash)-$", re.IGNORECASE)
-_NAMES_A_REAGENT = re.compile(r"(?i:concentrated|distilled|diluted) (?!\w+ly\b)(?:[A-Z]\w*[A-Z\d]|aq|water|hydro|sul[fp]|ammon|nitric)")
+_NAMES_A_REAGENT = re.compile(
+    r"(?i:concentrated|distilled|diluted) (?!\w+ly\b)(?:[A-Z]\w*[A-Z\d]|aq|water|hydro|sul[fp]|ammon|nitric)"
+)
 _COMMON = frozenset("were with then into from that this mixture solution reaction".split())
 
 
