@@ -90,7 +90,9 @@ class Program:
                 yield Call("transfer", self._moves(command.moves))
             case bench.Mix(module=str(module)):
                 rpm = command.rpm or self.plan.lab.defaults.shake_rpm
-                yield Call("shake", (module,), {"rpm": rpm, "seconds": round(command.duration_s, 1)})
+                yield Call(
+                    "shake", (module,), {"rpm": rpm, "seconds": round(command.duration_s, 1)}
+                )
             case bench.Mix() | bench.Wait():
                 yield Call("wait", options={"seconds": round(command.duration_s, 1)})
             case bench.Heat(module=None):

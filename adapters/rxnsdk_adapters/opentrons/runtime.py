@@ -156,7 +156,11 @@ def vial_rack(
         "schemaVersion": 2,
         "version": 1,
         "namespace": "custom_beta",
-        "metadata": {"displayName": name, "displayCategory": "tubeRack", "displayVolumeUnits": "µL"},
+        "metadata": {
+            "displayName": name,
+            "displayCategory": "tubeRack",
+            "displayVolumeUnits": "µL",
+        },
         "brand": {"brand": "generic"},
         "parameters": {
             "format": "irregular",

@@ -52,7 +52,9 @@ def build_deck(plan: Plan, *, module_backends: Mapping[str, Any] | None = None) 
         carrier = getattr(resources, layout.model)(name, *([modules] if modules else []))
         for site, rack in layout.racks.items():
             make = getattr(resources, rack.model) if rack.model else runtime.vial_rack
-            carrier[site].assign_child_resource(make(rack.id, **{} if rack.model else shape_of(rack)))
+            carrier[site].assign_child_resource(
+                make(rack.id, **{} if rack.model else shape_of(rack))
+            )
         deck.assign_child_resource(carrier, rails=layout.rail)  # type: ignore[call-arg]
     return deck
 

@@ -19,7 +19,7 @@ USAGE = [
 IMPORTS = """\
 from pylabrobot.heating_shaking import HamiltonHeaterShakerBackend, HeaterShakerChatterboxBackend
 from pylabrobot.liquid_handling.backends import LiquidHandlerChatterboxBackend"""
-MAIN = '''\
+MAIN = """\
 async def main(live: bool = False, rehearsal: bool = False) -> Robot:
     if live and UNMEASURED:
         raise SystemExit(
@@ -56,7 +56,7 @@ if __name__ == "__main__":
         asyncio.run(main(arguments.live or arguments.rehearse, arguments.rehearse))
     except Stopped as stop:
         raise SystemExit(f"{stop} Heaters and shakers are off.") from None
-'''
+"""
 CONSTANTS = "argparse\nsys\nasyncio\ntime\nbuild_deck\nmodule_backend\ncarrier\n"
 
 
