@@ -57,7 +57,9 @@ def reaction_views(reaction: Reaction) -> dict[str, Vector]:
         surroundings.subtract(molecule(smiles).far)
     reagents = np.zeros(DIMENSIONS, np.float32)
     for smiles in sorted(set(fragments(reaction.inputs)) - set(substrates)):
-        reagents += _fold({crc32(smiles.encode()): 1}, salt=3) + _fold(molecule(smiles).near, salt=3)
+        reagents += _fold({crc32(smiles.encode()): 1}, salt=3) + _fold(
+            molecule(smiles).near, salt=3
+        )
     return {
         "centre": _fold(centre, salt=1),
         "surroundings": _fold(surroundings, salt=2),

@@ -16,7 +16,10 @@ _GROUPS = {
     "phenol": ("[OX2H]c", ""),
     "thiol": ("[SX2H]", r"thiol|mercapt"),
     "carboxylic acid": ("C(=O)[OX2H,OX1-]", r"ic acid$|carboxy"),
-    "acylating": ("[C,S;$(*(=O)[Cl,Br]),$(C(=O)OC=O),$(C(=[O,S])=N)]", r"yl chloride|anhydr|cyanate"),
+    "acylating": (
+        "[C,S;$(*(=O)[Cl,Br]),$(C(=O)OC=O),$(C(=[O,S])=N)]",
+        r"yl chloride|anhydr|cyanate",
+    ),
     "sulfonyl chloride": ("S(=O)(=O)Cl", r"sul(f|ph)onyl"),
     "isocyanate": ("N=C=[O,S]", r"cyanate"),
     "alkylating": ("[CX4;$(C[Cl,Br,I]),$(COS(=O)=O)]", r"(brom|chlor|iod)(ide|o(m?eth|prop|but))"),

@@ -119,6 +119,11 @@ class Library:
     def fingerprint(self) -> str:
         return self._fingerprint.name
 
+    @property
+    def close_similarity(self) -> float:
+        """Below this similarity a precedent is often another kind of reaction."""
+        return self._fingerprint.close
+
     def search(
         self,
         reaction: str | Reaction,

@@ -31,7 +31,7 @@ def link(
     found: dict[str, str] = {}
     for _, chemical in used_chemicals(actions):
         smiles = named.get(_plain(chemical.name))
-        tabled = _tabled_smiles(chemical.name)
+        tabled = tabled_smiles(chemical.name)
         # A row's SMILES for a work-up chemical is often wrong, and the table's is not.
         if not smiles or (tabled and identity(smiles) not in own):
             smiles = tabled or _named_within(chemical.name, named)
@@ -54,7 +54,7 @@ def _plain(name: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _tabled_smiles(name: str) -> str | None:
+def tabled_smiles(name: str) -> str | None:
     """Of a solvent mixture, that of its first organic solvent."""
     reagent = substances_from(None).resolve(name)
     smiles = reagent.smiles if reagent.known else None

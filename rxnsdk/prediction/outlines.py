@@ -107,7 +107,9 @@ def is_reusable(chemical: Chemical, *, late: bool) -> bool:
     if reagent.known:
         return True
     return (late or reagent.is_solvent) and not (
-        PARTICULAR.search(chemical.name) or is_current_mixture(chemical) or chemical.quantity("mmol")
+        PARTICULAR.search(chemical.name)
+        or is_current_mixture(chemical)
+        or chemical.quantity("mmol")
     )
 
 

@@ -55,7 +55,9 @@ def parse_reaction(text: str | Reaction) -> Reaction:
         raise ReactionError(f"A reaction may have at most {MAX_REACTION_CHARACTERS:,} characters.")
     text = text.strip().lstrip("\ufeff")
     extension = _EXTENSION.search(text)
-    sides = [side.strip() for side in _ARROW.split(text[: extension.start()] if extension else text)]
+    sides = [
+        side.strip() for side in _ARROW.split(text[: extension.start()] if extension else text)
+    ]
     if len(sides) != 3:
         found = "no reaction arrow" if len(sides) == 1 else f"{len(sides) - 1} '>' in place of two"
         raise ReactionError(

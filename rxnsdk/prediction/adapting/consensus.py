@@ -91,7 +91,11 @@ class Custom:
     """How the neighbours use a compound, for where the chosen precedent does not say."""
 
     def __init__(self, candidates: Sequence[Candidate]) -> None:
-        self._pairs = [pair for candidate in candidates for pair in candidate.match.pairs]
+        self._outlines = [candidate.outline for candidate in candidates]
+
+    def takes_long(self) -> bool:
+        votes = Counter(step for outline in self._outlines for step in outline.steps)
+        return votes["long"] > votes["short"]
 
     def equivalents(self, part: Part) -> float | None:
         same = [p.equivalents for p in self._uses(part) if p.equivalents and not p.late]
@@ -102,4 +106,4 @@ class Custom:
         return sum(uses) > len(uses) / 2 if uses else None
 
     def _uses(self, part: Part) -> list[Part]:
-        return [theirs for _, theirs in self._pairs if theirs.key == part.key]
+        return [p for outline in self._outlines for p in outline.parts if p.key == part.key]

@@ -70,6 +70,12 @@ def in_units(quantities: Sequence[Quantity], *units: str) -> tuple[Quantity, ...
     return tuple(quantity for quantity in quantities if quantity.unit in units)
 
 
+def amount(value: float, unit: str) -> Quantity:
+    if unit == "mmol":
+        return Quantity(f"{figure(value)} mmol")
+    return mass(value) if unit == "g" else volume(value)
+
+
 def mass(grams: float) -> Quantity:
     return Quantity(f"{figure(grams)} g" if grams >= 1 else f"{figure(grams * 1000)} mg")
 

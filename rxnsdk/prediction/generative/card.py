@@ -40,7 +40,9 @@ class Prompting(BaseModel):
         """Read the settings back; any other name is that of an untuned model."""
         if not (match := _SERVED_NAME.fullmatch(name)):
             return None
-        return Prompting.model_validate(dict(zip(Prompting.model_fields, match.groups(), strict=True)))
+        return Prompting.model_validate(
+            dict(zip(Prompting.model_fields, match.groups(), strict=True))
+        )
 
     def check_version(self) -> None:
         """Refuse a model that learned another wording of the prompt."""
@@ -73,6 +75,7 @@ class Card(Prompting):
     base_model: str
     lora_rank: int = Field(ge=1, le=512)
     dtype: Literal["bfloat16", "float32"]
+    max_answer_tokens: int = Field(ge=1)
 
     def save(self, folder: Path) -> None:
         write_text(folder / CARD_FILE, self.model_dump_json(indent=2) + "\n")
@@ -87,7 +90,9 @@ class Card(Prompting):
             raise InputError(f"{folder / CARD_FILE} is damaged: {explain(error)}") from None
         if not (folder / "adapter_model.safetensors").is_file():  # peft would look for a pickle
             raise InputError(f"{folder} has no adapter_model.safetensors. Copy the whole folder.")
-        card.check_base(str(read_json(folder / "adapter_config.json").get("base_model_name_or_path")))
+        card.check_base(
+            str(read_json(folder / "adapter_config.json").get("base_model_name_or_path"))
+        )
         return card
 
     def check_base(self, base_model: str) -> None:
@@ -120,7 +125,9 @@ def find_adapter(folder: str | Path) -> Path:
         if (candidate / CARD_FILE).is_file():
             return candidate
     if (folder / "run.json").is_file():
-        raise InputError(f"The tuning in {folder} is not finished. Run its command again to resume.")
+        raise InputError(
+            f"The tuning in {folder} is not finished. Run its command again to resume."
+        )
     raise InputError(
         f"{folder} is not a folder that `rxnsdk tune` wrote. For a model on a server, "
         "give rxnsdk.LLM(name, base_url=...) or --llm."

@@ -37,7 +37,11 @@ def load_model(
         return model
     try:
         return peft.PeftModel.from_pretrained(model, str(adapter), is_trainable=trainable)
-    except (RuntimeError, ValueError, require("safetensors", extra="tune").SafetensorError) as error:
+    except (
+        RuntimeError,
+        ValueError,
+        require("safetensors", extra="tune").SafetensorError,
+    ) as error:
         cause = " ".join(str(error).splitlines()[:2])[:300]
         raise InputError(f"The adapter in {adapter} does not fit {base_model}: {cause}") from None
 

@@ -43,7 +43,9 @@ def tune(
         steps.train(last)
         measures += steps.measure(last)
     else:
-        say("Stage 2 is skipped: no stage 1 answer fails the discriminator where its reference passes.")
+        say(
+            "Stage 2 is skipped: no stage 1 answer fails the discriminator where its reference passes."
+        )
     report = Report(
         adapter=str(workspace.adapter(last)),
         training_rows=len(workspace.rows("train")),
@@ -87,7 +89,9 @@ def _check_same(workspace: Workspace, run: Run) -> None:
         each.model_dump(exclude={"settings", "left_out"}) | each.settings.model_dump()
         for each in (workspace.run(), run)
     )
-    if changed := [f"{key} {before[key]}, not {now[key]}" for key in now if before[key] != now[key]]:
+    if changed := [
+        f"{key} {before[key]}, not {now[key]}" for key in now if before[key] != now[key]
+    ]:
         raise InputError(
             f"{workspace.folder} holds a run with {'; '.join(changed)}. Repeat its command to "
             "resume it, or choose another folder."

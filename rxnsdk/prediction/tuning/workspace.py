@@ -57,7 +57,7 @@ class Run(BaseModel):
 
     def card(self) -> Card:
         """What its adapters must be used with."""
-        kept = {"task", "k", "base_model", "lora_rank", "dtype"}
+        kept = {"task", "k", "base_model", "lora_rank", "dtype", "max_answer_tokens"}
         return Card(
             fingerprint=self.fingerprint,
             prompt_version=self.prompt_version,
