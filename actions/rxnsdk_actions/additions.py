@@ -40,6 +40,12 @@ class Add(Addition):
         "re-dissolved", "suspended", "resuspended", "re-suspended", "slurried", "dispersed",
         "taken up", "taken", "reconstituted", "diluted", "dilution", "treated", "treatment",
         "combined", "mixed", "admixed", "reacted", "seeded", "saturated with", "layered",
+        "metered", "fed", "pipetted", "dispensed", "syringed", "dosed", "pumped in", "filled",
+        "packed", "supplemented", "contacted", "solubilized", "solubilised", "transfered",
+        "dripped", "coupled", "coupling", "oxidized", "oxidised", "alkylated", "acylated",
+        "acetylated", "methylated", "nitrated", "nitration", "brominated", "chlorinated",
+        "saponified", "esterified", "deprotected", "deprotection", "diazotized", "diazotised",
+        "decolorized", "decolorised", "decolourised",
     )  # fmt: skip
     notation = (
         "ADD {material}[ dropwise{dropwise}][ at {temperature}][ under {atmosphere}]"
@@ -62,7 +68,7 @@ class PH(Addition):
     cues = (
         "acidified", "acidification", "basified", "basification", "alkalized", "alkalinized",
         "neutralized", "neutralised", "neutralization", "neutralisation", "adjusted", "adjustment",
-        "made", "rendered",
+        "made", "rendered", "alkalified", "alkalised", "buffered",
     )  # fmt: skip
     notation = "PH with {material}[ to pH {ph}][ dropwise{dropwise}][ at {temperature}]"
 

@@ -28,7 +28,8 @@ class Stir(Conditioning):
 
     cues = (
         "stirred", "agitated", "agitation", "shaken", "vortexed", "swirled", "kept", "maintained",
-        "held", "continued", "aged", "incubated", "hydrogenated", "hydrogenation",
+        "held", "continued", "aged", "incubated", "hydrogenated", "hydrogenation", "hydrogenolyzed",
+        "pressurized", "pressurised",
     )  # fmt: skip
     notation = "STIR[ for {duration}][ at {temperature}][ under {atmosphere}]"
 
@@ -48,7 +49,8 @@ class SetTemperature(Conditioning):
     cues = (
         "heated", "reheated", "warmed", "rewarmed", "cooled", "recooled", "re-cooled", "chilled",
         "brought", "raised", "lowered", "increased", "reached", "attained", "came", "returned",
-        "rose", "immersed", "refrigerated",
+        "rose", "immersed", "refrigerated", "elevated", "decreased", "ice-cooled", "submerged",
+        "thawed", "ramped",
     )  # fmt: skip
     notation = "SETTEMPERATURE {temperature}"
 
@@ -85,6 +87,6 @@ class Degas(Conditioning):
 
     cues = (
         "degassed", "de-gassed", "deoxygenated", "purged", "sparged", "flushed", "bubbled",
-        "evacuated", "backfilled", "back-filled", "refilled",
+        "evacuated", "backfilled", "back-filled", "refilled", "deaerated", "inerted",
     )  # fmt: skip
     notation = "DEGAS[ with {atmosphere}][ for {duration}]"

@@ -14,7 +14,7 @@ class Isolation(Action):
 class DrySolution(Isolation):
     """Dry an organic solution over a desiccant."""
 
-    cues = ("dried", "dehydrated")
+    cues = ("dried", "dehydrated", "dewatered")
     notation = "DRYSOLUTION over {desiccant:name}"
 
     desiccant: Chemical | None = Field(default=None, description="With its mass, if given.")
@@ -26,7 +26,7 @@ class DrySolid(Isolation):
 
     cues = (
         "air-dried", "air dried", "vacuum-dried", "vacuum dried", "oven-dried", "sucked dry",
-        "pumped",
+        "pumped", "airdried", "suction-dried", "desiccated",
     )  # fmt: skip
     notation = "DRYSOLID[ for {duration}][ at {temperature}][ under {atmosphere}]"
 
@@ -44,7 +44,8 @@ class Concentrate(Isolation):
         "concentrated", "concentration", "reconcentrated", "evaporated", "evaporation",
         "re-evaporated", "removed", "removal", "eliminated", "elimination", "stripped",
         "distilled off", "distilled away", "condensed", "reduced", "freed", "azeotroped",
-        "co-evaporated", "coevaporated", "rotavaped",
+        "co-evaporated", "coevaporated", "rotavaped", "rotovaped", "rotovapped", "rotavapped",
+        "rotoevaporated", "rotary-evaporated", "codistilled", "co-distilled", "blown down",
     )  # fmt: skip
     notation = "CONCENTRATE"
 
@@ -62,7 +63,7 @@ class Purify(Isolation):
         "purified", "purification", "repurified", "re-purified", "chromatographed",
         "rechromatographed", "re-chromatographed", "chromatography", "eluted", "elution",
         "distilled", "distillation", "vacuum-distilled", "redistilled", "refined", "resolved",
-        "sublimed",
+        "sublimed", "columned", "fractionated", "flash-chromatographed", "chromatograph",
     )  # fmt: skip
     notation = "PURIFY"
 
@@ -79,7 +80,7 @@ class Recrystallize(Isolation):
     cues = (
         "recrystallized", "recrystallised", "recrystallization", "recrystallisation",
         "crystallized", "crystallised", "crystallization", "crystallisation", "re-crystallized",
-        "re-crystallised",
+        "re-crystallised", "reprecipitated",
     )  # fmt: skip
     notation = "RECRYSTALLIZE from {material}"
 
@@ -103,7 +104,7 @@ class Yield(Action):
 
     cues = (
         "gave", "afforded", "yielded", "provided", "furnished", "obtained", "produced", "delivered",
-        "got", "isolated", "recovered", "resulted in",
+        "got", "isolated", "recovered", "resulted in", "led to",
     )  # fmt: skip
     notation = "YIELD {material}"
 

@@ -26,6 +26,7 @@ _HEDGES = re.compile(rf"(?:{HEDGE} ?)*")
 _SIGNED = rf"(?P<sign>[-−–—‐‑+]|(?i:minus ))? ?(?P<number>{NUMBER})"
 _TERM = re.compile(rf"{_SIGNED}[ -]?(?P<unit>\D.*|)")
 _RANGE_MARK = re.compile(r" ?(?:\b(?i:to|and|or)\b|[-−–—‐‑~˜∼]) ?")
+_POWER_OF_TEN = re.compile(r"([\d.]+) ?[x×] ?10\^? ?[-−–] ?(\d) ?(\D.*)")
 _TOLERANCE = re.compile(r"(.+?) ?(?:±|\+/[-−]) ?(.+)")
 _NEXT_TERM = re.compile(rf",? (?:and )?(?={NUMBER})|(?<=h)(?=\d)")
 _QUALIFIER = re.compile(r" (?i:in|on|of|solution|aq|aqueous|dispersion|yield|each|total)\b.*")
@@ -41,7 +42,7 @@ def measure(text: str, bare_unit: str | None = None) -> Measure:
         text = text[hedges.end() :]
     default = Unit(bare_unit) if bare_unit else None
     for words in (text, _QUALIFIER.sub("", text)):
-        for reader in (_single, _tolerance, _compound_duration, _range):
+        for reader in (_single, _scientific, _tolerance, _compound_duration, _range):
             if found := reader(words, default):
                 return found
     return Measure()
@@ -69,6 +70,12 @@ def _convert(number: float, unit: Unit) -> float:
 def _single(text: str, default: Unit | None) -> Measure | None:
     term = _term(text, default)
     return Measure(_convert(*term), None, term[1].symbol) if term else None
+
+
+def _scientific(text: str, default: Unit | None) -> Measure | None:
+    """As in "2.5 × 10^-3 mol"."""
+    match = _POWER_OF_TEN.fullmatch(text)
+    return _single(f"{match[1]}e-{match[2]} {match[3]}", default) if match else None
 
 
 def _range(text: str, default: Unit | None) -> Measure | None:

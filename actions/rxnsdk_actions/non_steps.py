@@ -30,7 +30,8 @@ class InvalidAction(NonStep):
         "lyophilized", "lyophilised", "lyophilization", "lyophilisation", "freeze-dried",
         "freeze dried", "spray-dried", "centrifuged", "centrifugation", "photolyzed", "photolysed",
         "electrolyzed", "electrolysed", "dialyzed", "dialysed", "calcined", "milled", "sieved",
-        "autoclaved",
+        "autoclaved", "freeze-drying", "frozen", "sterilized", "sterilised", "ground", "titrated",
+        "pelleted", "ozonized", "ozonolyzed", "ball-milled", "illuminated", "pulverized",
     )  # fmt: skip
     notation = "INVALIDACTION"
 

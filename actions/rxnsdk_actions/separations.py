@@ -77,7 +77,8 @@ class Filter(Separation):
 
     cues = (
         "filtered", "filtrated", "filtration", "refiltered", "suction-filtered", "vacuum-filtered",
-        "collected", "decanted", "decantation", "passed", "clarified",
+        "collected", "decanted", "decantation", "passed", "clarified", "screened off", "suctioned",
+        "sucked off", "suction filtered", "vacuum filtered", "gathered", "harvested",
     )  # fmt: skip
     notation = "FILTER[ keep {keep}]"
 

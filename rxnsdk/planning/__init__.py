@@ -1,1 +1,5 @@
-"""From a procedure to a plan: scale, stocks, and who does each step."""
+"""Procedure to Plan: the scale, the stocks, and who does each step.
+
+Each reaction is read once (`outline`), drafted alone on a virtual bench until it fits
+(`drafting`, `scaling`), and then joined with the others (`stocks`, `strokes`, `merging`).
+"""

@@ -9,12 +9,14 @@ from rxnsdk.extraction.offline.figures import Figure, figures_in
 
 _SEPARATOR = re.compile(r"[(\[{]|;|,(?!\d)|(?<=[a-zA-Z%]),|:(?= )")
 _RATIO = re.compile(
-    r"(?:[vw]/[vw][ =]*)?\d+(?:\.\d+)?(?: ?[:/] ?\d+(?:\.\d+)?)+(?: [vw][/:][vw]| by volume)?"
+    r"(?:[vw]/[vw][ =]*|[~˜])?\d+(?:\.\d+)?(?: ?[:/] ?\d+(?:\.\d+)?)+(?:,? \(?[vw][/:][vw]\)?| by volume)?"
 )
 _VAGUE = re.compile(r"(?i:cat\.?|catalytic(?: amount)?|excess|trace|(?:a )?few drops|quant\w*\.?)")
 _GRADE = re.compile(r"(?i:(?:sat\w*|aq\w*|conc\w*|dry|anhydrous|solution|dilute)\.? ?)+")
 _DATA = re.compile(r"(?i:\b(?:[mb]\.? ?p|purity|pure|ee|de|dr|rf|hplc|lcms|melting|boiling)\b)")
 _YIELD_WORDS = re.compile(r"(?i:yield|theor|steps|overall|crude|\bth\b)")
+_COMPOUND_NUMBER = re.compile(r"\d{1,3}[a-fh-z]")
+_SOURCE = re.compile(r"(?i:(?:prepared|made|synthesi[sz]ed|obtained|generated|from)\b)")
 _LEAD_IN = re.compile(r"[ .]*(?:of )?(?:an? )?")
 
 
@@ -35,6 +37,8 @@ class Aside:
 def read_aside(text: str, start: int, end: int) -> Aside:
     """Read the inside of a bracket."""
     aside = Aside()
+    if _COMPOUND_NUMBER.fullmatch(text, start, end):
+        return aside
     for first, last in _parts(text, start, end):
         _read_part(aside, text, first, last)
     if len(aside.quantities) == 1 and aside.quantities[0].sense in ("ratio", "grade"):
@@ -62,6 +66,10 @@ def _read_part(aside: Aside, text: str, start: int, end: int) -> None:
             aside.quantities.append(Figure("strength", start, end, words, sense))
             return
     figures = figures_in(text, start, end)
+    if _SOURCE.match(words) and (len(figures) > 1 or words.endswith(")")):
+        return  # The amounts in "prepared from X (2 g)" are those of X.
+    if re.search(r"\d (?:m?g|kg) theor|^theor", words):
+        return
     if _DATA.search(words):
         figures = [figure for figure in figures if figure.kind == "amount"]
     described_from = start
@@ -71,6 +79,9 @@ def _read_part(aside: Aside, text: str, start: int, end: int) -> None:
         elif figure.kind == "amount":
             aside.quantities.append(figure)
             described_from = figure.end
+        elif figure.kind == "ph":
+            aside.conditions.append(figure)
+            aside.notes.append(text[figure.start : figure.end])
         elif figure.kind != "strength":
             aside.conditions.append(figure)
         elif _stands_alone(text, described_from, end, figure):
@@ -86,4 +97,6 @@ def _read_part(aside: Aside, text: str, start: int, end: int) -> None:
 
 def _stands_alone(text: str, start: int, end: int, strength: Figure) -> bool:
     rest = text[start : strength.start] + text[strength.end : end]
+    if re.match(r"[~˜]\d", rest):
+        return True
     return not rest.strip(" .=()") or bool(strength.sense == "%" and _YIELD_WORDS.search(rest))

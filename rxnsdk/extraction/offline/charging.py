@@ -9,29 +9,41 @@ from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.reading import Reading
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.values import gas_in
-from rxnsdk_actions import PH, Acidity, Add, Addition, MakeSolution, Mixture, Quench
+from rxnsdk_actions import Add, Addition, InvalidAction, MakeSolution, Mixture, Stir
 
 DISSOLVING = words.word_set(
     """dissolved redissolved re-dissolved suspended resuspended re-suspended slurried dispersed
-    taken_up taken reconstituted"""
+    taken_up taken reconstituted solubilized solubilised"""
 )
-_TREATING = words.word_set(
-    """diluted dilution treated treatment combined mixed admixed reacted seeded saturated_with
-    layered"""
+_MIXING = words.word_set("combined mixed admixed reacted contacted condensed")
+_TRANSFORMING = words.word_set(
+    """coupled coupling oxidized oxidised alkylated acylated acetylated methylated nitrated
+    nitration brominated chlorinated saponified esterified deprotected deprotection diazotized
+    diazotised decolorized decolorised decolourised reduced"""
 )
-_GOALS = ("to", "into", "in", "onto", "on", "over")
-_PH_WORDS = {"acid": "acidic", "basi": "basic", "alka": "basic", "neut": "neutral"}
+_TREATING = (
+    _MIXING
+    | _TRANSFORMING
+    | words.word_set("diluted dilution treated treatment seeded saturated_with layered")
+)
+_GOALS = ("to", "into", "in", "onto", "on", "over", "through")
+_NUMBER_OF_PORTIONS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 
 
 def is_new(thing: Thing) -> bool:
     """Whether it enters the procedure here, rather than being in the vessel already."""
     if thing.sort == "chemical":
         return True
-    return thing.has_amount and thing.sort in ("residue", "solid", "mixture", "solvent")
+    return thing.has_amount and thing.sort in ("residue", "solid", "solvent", "waste", "mixture")
 
 
-def new_lots(lots: list[Lot]) -> list[Lot]:
-    return [lot for lot in lots if any(map(is_new, lot.things))]
+def new_lots(lots: list[Lot], sure: bool = True) -> list[Lot]:
+    """The lots that bring in something new. Unless `sure` is off, it must look like a chemical."""
+    return [
+        lot
+        for lot in lots
+        if any(is_new(t) and (not sure or t.has_amount or t.is_substance) for t in lot.things)
+    ]
 
 
 def charge(
@@ -44,37 +56,41 @@ def charge(
     **fields: Any,
 ) -> None:
     """Add each lot: as one solution where it is one, otherwise piece by piece."""
+    as_one = fields.get("dropwise") or fields.get("duration") or fields.get("reverse")
     for lot in lots:
-        things = [thing for thing in lot.things if is_new(thing) or lot.solvents]
-        things = [thing for thing in things if thing.sort not in ("vessel", "apparatus")]
-        if not plain and lot.is_solution and len(things) > 1:
-            reading.add(kind, clause, material=_make_solution(reading, clause, lot), **fields)
+        things = [thing for thing in lot.things if reading.is_unused(thing) and is_new(thing)]
+        if len(things) > 1 and not plain and (lot.is_solution or (lot.carrier and as_one)):
+            solution = make_solution(reading, clause, things, lot.carrier)
+            reading.add(kind, clause, material=solution, **fields)
         else:
-            for thing in filter(is_new, things):
+            for thing in things:
                 reading.add(kind, clause, material=reading.values.chemical(thing), **fields)
+                if thing.count > 1:
+                    reading.doubt(thing, "This is added several times over, and was read once.")
         if things and reading.in_hand in ("nothing", "solid", "residue"):
             reading.in_hand = "mixture"
 
 
-def _make_solution(reading: Reading, clause: Clause, lot: Lot) -> Mixture:
-    label = f"solution {len(reading.solutions) + 1}"
+def make_solution(
+    reading: Reading, clause: Clause, things: list[Thing], carrier: Thing | None = None
+) -> Mixture:
+    label = reading.new_label()
     reading.add(
         MakeSolution,
         clause,
-        materials=tuple(map(reading.values.chemical, lot.things)),
+        materials=tuple(map(reading.values.chemical, things)),
         label=label,
-        suspension=lot.carrier and lot.carrier.word in ("suspension", "slurry", "dispersion"),
+        suspension=carrier and carrier.word in ("suspension", "slurry", "dispersion"),
     )
-    solution = Mixture(label, span=reading.values.span(lot.things[0].start, lot.things[-1].end))
-    reading.solutions.append((solution, frozenset(p for t in lot.solutes for p in t.parts)))
-    return solution
+    span = min(thing.start for thing in things), max(thing.end for thing in things)
+    return Mixture(label, span=reading.values.span(*span))
 
 
 def manner_of(reading: Reading, clause: Clause) -> dict[str, Any]:
     """How the clause's materials are added."""
     return {
-        "dropwise": clause.has("dropwise", "slowly") or clause.verb.lemma == "dropped",
-        "portions": clause.has("portions"),
+        "dropwise": clause.has("dropwise", "slowly") or clause.verb.lemma in ("dropped", "dripped"),
+        "portions": _portions(clause),
         "temperature": reading.temperature_in(clause),
         "atmosphere": gas_in(clause),
         "duration": reading.values.duration(clause),
@@ -82,63 +98,99 @@ def manner_of(reading: Reading, clause: Clause) -> dict[str, Any]:
     }
 
 
+def _portions(clause: Clause) -> int | bool:
+    for token in clause.conditions("manner"):
+        if token.word == "portions" and token.figure:
+            said = re.search(r"\d+|two|three|four|five|six|ten", token.figure.value)
+            return (_NUMBER_OF_PORTIONS.get(said[0]) or int(said[0]) or True) if said else True
+    return False
+
+
 def read_addition(reading: Reading, clause: Clause) -> None:
     lemma = clause.verb.lemma
     manner = manner_of(reading, clause)
     own = clause.subject + clause.lots("", "of")
     first = len(reading.drafts)
+    _attach_loose_amounts(clause, own)
+    held = _held_for(clause, manner)
     if lemma in DISSOLVING:
-        charge(reading, clause, own + clause.lots("in", "into", "with"), plain=True, **manner)
+        _dissolve(reading, clause, own, manner)
     elif lemma in _TREATING or (clause.lots("with") and not new_lots(own)):
-        reagents = clause.lots("with", "presence", "using")
-        charge(reading, clause, own + clause.lots("in", "into"), **{} if reagents else manner)
-        charge(reading, clause, reagents, **manner)
+        _treat(reading, clause, own, manner)
     else:
-        goals = clause.lots(*_GOALS)
-        added = new_lots(own + clause.lots("with", "presence"))
-        if added:
-            charge(reading, clause, goals)
-            charge(reading, clause, added, **manner)
-        else:
-            charge(reading, clause, goals, reverse=reading.in_hand != "nothing", **manner)
-    if (vessel := reading.values.vessel(clause)) and len(reading.drafts) > first:
-        reading.drafts[first].fields["vessel"] = vessel
+        _pour(reading, clause, own, manner)
+    if held or (len(reading.drafts) == first and lemma in ("mixed", "reacted") and not clause.lots("with")):
+        reading.add(Stir, clause, **held)
+    elif len(reading.drafts) == first and lemma in _TRANSFORMING:
+        reading.add(InvalidAction, clause, words=reading.values.words(*clause.span))
+    if vessel := reading.values.vessel(clause):
+        for draft in [d for d in reading.drafts[first:] if d.kind is Add][:1]:
+            draft.fields["vessel"] = vessel
 
 
-def read_quench(reading: Reading, clause: Clause) -> None:
-    _add_agent(reading, clause, Quench)
+def _held_for(clause: Clause, manner: dict[str, Any]) -> dict[str, Any]:
+    """In "treated with X for 2 h at 50 °C" the conditions are those of what follows the addition."""
+    times = clause.conditions("duration")
+    holds = clause.verb.lemma in _TREATING | DISSOLVING and not manner["dropwise"]
+    if not (times and holds) or clause.word_before(times[0]) in ("over", "of", "during", "within", "in"):
+        return {}
+    held = {name: manner.pop(name) for name in ("duration", "temperature", "atmosphere")}
+    gases = [thing for thing in clause.all_things if thing.is_gas]
+    return held | ({"atmosphere": gases[0].name.removesuffix(" gas")} if gases else {})
 
 
-def read_ph(reading: Reading, clause: Clause) -> None:
-    ph = acidity_in(reading, clause)
-    if ph or clause.verb.lemma not in ("made", "rendered", "adjusted"):
-        _add_agent(reading, clause, PH, ph=ph)
+def _attach_loose_amounts(clause: Clause, own: list[Lot]) -> None:
+    """In "water was added (5 mL)" the amount has strayed from the only material."""
+    things = [thing for lot in own for thing in lot.things if thing.sort == "chemical"]
+    loose = [t for t in clause.after if t.aside and t.aside.has_amount]
+    if len(things) == len(loose) == 1 and not things[0].has_amount:
+        things[0].take_aside(loose[0])
 
 
-def acidity_in(reading: Reading, clause: Clause) -> Acidity | None:
-    """The pH that a clause aims at: a figure, or else its verb or adjective."""
-    for token in clause.conditions("ph"):
-        assert token.figure
-        return Acidity(token.figure.value, span=reading.values.span(token.start, token.end))
-    for token in (clause.head, *clause.after[:2]):
-        if re.fullmatch(r"acid(?:i\w+)?|basi\w+|alkali\w*|neutral\w*", token.word):
-            span = reading.values.span(token.start, token.end)
-            return Acidity(_PH_WORDS[token.word[:4]], origin="derived", span=span)
-    return None
+def _dissolve(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
+    solvents = new_lots(clause.lots("in", "into", "with", "to", "using"))
+    dosed = [lot for lot in own if solvents or any(thing.has_amount for thing in lot.things)]
+    if not clause.subject and clause.verb.form == "past" and clause.arguments[:1]:
+        if clause.arguments[0].fronted:  # "In B was dissolved A" charges B first.
+            solvents, dosed = dosed, solvents
+    charge(reading, clause, new_lots(dosed, sure=False), plain=True, **manner | {"temperature": None})
+    for lot in solvents:
+        charge(reading, clause, [lot], plain=not (lot.carrier and lot.is_solution), **manner)
 
 
-def _add_agent(reading: Reading, clause: Clause, kind: type[Addition], **fields: Any) -> None:
-    """The agent may come in a clause of its own: "quenched by the addition of water"."""
-    source = clause
-    agents = new_lots(clause.lots("with", "using", "by", "in", "into", "onto"))
-    means = clause.following
-    if not agents and means and means.verb.action is Add and means.is_means:
-        agents = new_lots(means.lots("", "of", "with", *_GOALS))
-        source, means.done = means, True
-    manner = manner_of(reading, clause)
-    manner |= {name: value for name, value in manner_of(reading, source).items() if value}
-    if kind is PH:
-        fields["ph"] = acidity_in(reading, source) if source.conditions("ph") else fields["ph"]
-    if not agents:
-        reading.add(kind, clause, **manner, **fields)
-    charge(reading, clause, agents, kind=kind, **manner, **fields)
+def _treat(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
+    reagents = new_lots(clause.lots("with", "using"), sure=False)
+    if clause.verb.lemma == "saturated with":
+        own, reagents = clause.subject, new_lots(clause.lots(""))
+    reagents = [lot for lot in reagents + new_lots(clause.lots("presence")) if not _is_gas(lot)]
+    own = [lot for lot in new_lots(own, sure=False) if reading.is_first_mention(lot)]
+    places = new_lots(clause.lots("in", "into", "to"))
+    if not reagents:
+        charge(reading, clause, own + places, plain=places != [] or len(own) == 1, **manner)
+        return
+    charge(reading, clause, own)
+    for lot in sorted(reagents + places, key=lambda lot: lot.things[0].start):
+        plain = clause.verb.lemma in _MIXING and not lot.carrier
+        charge(reading, clause, [lot], plain=plain, **manner)
+
+
+def _is_gas(lot: Lot) -> bool:
+    lot.solutes = [thing for thing in lot.solutes if not thing.is_gas]
+    return not lot.things
+
+
+def _pour(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
+    goals = [lot for lot in new_lots(clause.lots(*_GOALS)) if reading.is_first_mention(lot)]
+    added = new_lots(own, sure=False) + new_lots(clause.lots("with", "presence"))
+    if len(added) == 1 and not added[0].solvents and clause.subject and clause.verb.lemma == "added":
+        # "A was added dropwise in THF (5 mL)": the THF carries A.
+        carriers = [lot for lot in clause.lots("in") if lot in goals and lot.things[0].is_solvent]
+        if carriers and reading.in_hand != "nothing":
+            added[0].solvents += carriers[0].things
+            goals.remove(carriers[0])
+    if added:
+        charge(reading, clause, goals)
+        charge(reading, clause, added, **manner)
+    else:
+        fronted = not clause.subject and any(a.fronted for a in clause.arguments)
+        charge(reading, clause, goals, reverse=not fronted, **manner)

@@ -3,8 +3,9 @@
 import re
 
 from rxnsdk.extraction.offline import words
-from rxnsdk.extraction.offline.charging import charge, new_lots
+from rxnsdk.extraction.offline.charging import charge, make_solution, new_lots
 from rxnsdk.extraction.offline.clauses import Clause
+from rxnsdk.extraction.offline.filtering import is_waste
 from rxnsdk.extraction.offline.reading import Reading
 from rxnsdk.extraction.offline.values import gas_in
 from rxnsdk_actions import (
@@ -12,25 +13,31 @@ from rxnsdk_actions import (
     Concentrate,
     DrySolid,
     DrySolution,
+    Extract,
     Filter,
+    Material,
     Purify,
     Recrystallize,
     SetTemperature,
     Triturate,
+    Wash,
 )
 
 _DESICCANT = re.compile(words.DESICCANTS)
+_REMOVING = words.word_set("removed removal eliminated elimination")
+_BATH = re.compile(r"(?i:bath|\bcooling\b|\bheat(?:ing)?\b|mantle|\bice\b)(?! to| at| under| in)")
 _SORBENT = re.compile(r"(?i:silica|sio2|alumina|al2o3|c-?18|florisil|sephadex|resin)")
 _METHOD = re.compile(r"(?i:chromatogra|hplc|tlc|mplc|sfc|distil|subli|column)")
 
 
 def read_drying(reading: Reading, clause: Clause) -> None:
     values, topic = reading.values, clause.topic
-    agents = [t for t in clause.things("over", "with", "on", "using", "by") if t.sort == "chemical"]
+    agents = [t for t in clause.things("over", "with", "on", "using", "by") if t.is_substance]
+    agents = agents or [t for t in clause.all_things if _DESICCANT.search(t.name) and t.start > clause.head.start]
     desiccant = values.chemical(agents[0]) if agents else _bracketed_desiccant(reading, clause)
     vacuum = bool(clause.conditions("vacuum") or clause.conditions("pressure"))
-    vacuum = vacuum or "vacuum" in clause.verb.lemma
-    in_air = clause.verb.lemma.startswith("air") or clause.has("air")
+    vacuum = vacuum or clause.verb.lemma.startswith(("vacuum", "pumped")) or clause.has("vacuum")
+    in_air = clause.verb.lemma.startswith("air") or any("air" in t.parts for t in clause.all_things)
     if desiccant and _DESICCANT.search(desiccant.name):
         is_solid = False
     else:
@@ -66,18 +73,20 @@ def _bracketed_desiccant(reading: Reading, clause: Clause) -> Chemical | None:
 
 
 def read_concentration(reading: Reading, clause: Clause) -> None:
-    values, topic, lemma = reading.values, clause.topic, clause.verb.lemma
-    if clause.by_means_of(Filter, Purify):
+    values, lemma = reading.values, clause.verb.lemma
+    means = clause.following
+    if means and clause.by_means_of(Purify) and means.verb.lemma.startswith("distil"):
+        means.done = True
+    elif clause.by_means_of(Filter, Purify, Extract, Wash):
         return
-    if lemma in ("removed", "removal") and topic:
-        if topic.sort == "bath" or clause.has("ice", "dry ice", "bath"):
-            reading.add(SetTemperature, clause, temperature=values.room_temperature(clause.head))
-            return
-        if topic.sort in ("layer", "apparatus", "vessel"):
-            return
-    charge(reading, clause, new_lots(clause.lots("with", "from")), plain=True)
-    if reading.last_is(Concentrate) and clause.is_means:
+    if lemma in _REMOVING and not _removes_solvent(reading, clause):
         return
+    if lemma == "concentration" and (clause.subject or clause.has("was", "is")) and not clause.following:
+        return
+    if lemma not in _REMOVING:
+        charge(reading, clause, new_lots(clause.lots("with", "from")), plain=True)
+    if reading.last_is(Concentrate) and (clause.is_means or clause.is_purpose):
+        reading.drafts.pop()
     reading.add(
         Concentrate,
         clause,
@@ -88,11 +97,25 @@ def read_concentration(reading: Reading, clause: Clause) -> None:
     reading.in_hand = "residue"
 
 
+def _removes_solvent(reading: Reading, clause: Clause) -> bool:
+    """A bath or a desiccant is "removed" too; draft the step that this means."""
+    topic = clause.topic
+    if _BATH.search(reading.values.text, *clause.span):
+        temperature = reading.values.room_temperature(clause.head)
+        reading.add(SetTemperature, clause, temperature=temperature)
+        return False
+    if topic and (topic.sort == "solid" or is_waste(topic)) and not clause.conditions("vacuum"):
+        if not reading.last_is(Filter):
+            reading.add(Filter, clause, keep="filtrate")
+        return any(thing.sort == "solvent" for thing in clause.all_things)
+    return not topic or topic.sort not in ("layer", "apparatus", "vessel")
+
+
 def read_purification(reading: Reading, clause: Clause) -> None:
     values, topic = reading.values, clause.topic
     if clause.by_means_of(Recrystallize, Triturate):
         return
-    if clause.verb.lemma.startswith("distil") and topic and topic.sort == "solvent":
+    if clause.verb.lemma.startswith("distil") and topic and (topic.sort == "solvent" or topic.names_solvent or clause.following and clause.following.verb.lemma == "removed"):
         read_concentration(reading, clause)
         return
     things = clause.all_things
@@ -119,16 +142,22 @@ def read_purification(reading: Reading, clause: Clause) -> None:
 def read_crystallisation(reading: Reading, clause: Clause) -> None:
     """Recrystallising and triturating."""
     kind = Triturate if clause.verb.action is Triturate else Recrystallize
-    solvents = [
-        t for lot in new_lots(clause.lots("from", "with", "in", "using")) for t in lot.things
-    ]
-    if not solvents and clause.verb.lemma.startswith("crystal") and not clause.is_passive:
+    lots = new_lots(clause.lots("from", "with", "in", "using"))
+    if not lots and clause.verb.lemma.startswith("crystal") and not clause.is_passive:
         return
-    reading.add(
-        kind,
-        clause,
-        material=solvents and reading.values.blend(solvents),
-        temperature=reading.temperature_in(clause),
-        duration=kind is Triturate and reading.values.duration(clause),
-    )
+    materials: list[Material | None] = []
+    for lot in lots:
+        things = lot.things
+        if len(things) > 1 and all(thing.has_amount for thing in things):
+            materials.append(make_solution(reading, clause, things))
+        else:
+            materials.append(reading.values.blend(things, lot))
+    for material in materials or [None]:
+        reading.add(
+            kind,
+            clause,
+            material=material,
+            temperature=reading.temperature_in(clause),
+            duration=kind is Triturate and reading.values.duration(clause),
+        )
     reading.in_hand = "solid"

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rxnsdk.extraction.offline.naming import find_things
 from rxnsdk.extraction.offline.normalise import normalise
 from rxnsdk.extraction.offline.sentences import split_sentences
 from rxnsdk.extraction.offline.tagging import tag
-from rxnsdk.extraction.offline.things import Thing, find_things
+from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import Token, scan
 from rxnsdk.extraction.offline.verbs import lexicon_for
 

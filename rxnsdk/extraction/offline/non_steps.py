@@ -12,17 +12,21 @@ _DATA = re.compile(
     re.VERBOSE,
 )
 _STEP_FOLLOWS = re.compile(
-    r"\b(?:was|were|is|are)\ (?:\w+\ )?(?!found|obs|consis|determ|used|rec|calc|meas|conf)\w+ed\b"
-    r"|\bto\ (?:give|afford|yield|provide|obtain)\b|\b(?:gave|afforded)\b|\b(?:then|and)\ [a-z]+\ the\b"
+    r"\b(?:was|were|is|are|and|then) (?:\w+ )?"
+    r"(?!found|obs|consis|determ|used|record|calc|meas|conf|expec|report|assign|show|indic)\w+ed\b"
+    r"|\bto (?:give|afford|yield|provide|obtain)\b|\b(?:gave|afforded)\b|\b(?:then|and) [a-z]+ the\b"
+    r"|\b[Yy]ield\b"
 )
 _LEANS_ON_ANOTHER = re.compile(
     r"""\b(?:analog(?:ous(?:ly)?|y)|similar(?:ly)?\ (?:to|manner|way|fashion|proc|method|cond|react)
-    | (?:same|similar|like)\ (?:\w+\ )?(?:manner|way|fashion|procedure|method|conditions|operation)
-    | according\ to|in\ accordance\ with|general\ (?:\w+\ )?(?:procedure|method)
+    | (?:same|similar|like)\ (?:\w+\ )?(?:manner|way|fashion|procedure|method|operation|process)
+    | according\ to(?!\ \S*(?:tlc|nmr|lc|gc))|in\ accordance\ with|general\ (?:\w+\ )?(?:procedure|method)
     | (?:following|using|by|via|employing|per)\ (?:\w+\ ){0,3}(?:procedures?|methods?|protocol)\b
     | as\ (?:described\ |outlined\ |detailed\ )?(?:in|for)\ (?:the\ )?(?:example|step|prep|synth|comp)
-    | as\ (?:described|above)|(?:procedures?|methods?|conditions|manner)\ (?:described|of|outlined)
-    | (?:was|were|is)\ repeated|in\ (?:place|lieu)\ of|instead\ of)""",
+    | as\ described|(?:procedures?|methods?|conditions|manner|process)\ (?:described|outlined|of\ ex|used|given)
+    | (?:procedures?|methods?)\ of\b
+    | (?:procedures?|method|example|experiment|reaction|synthesis)\b.{0,200}\b(?:was|were|is)\ (?:repeated|followed(?!\ (?:by|with)))
+    | (?-i:^(?:Method|Procedure)\ [A-Z\d]\b.{8})|above[- ](?:\w+\ )?procedure|in\ (?:place|lieu)\ of|instead\ of)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FOREIGN = words.word_set(

@@ -1,225 +1,200 @@
-"""Join noun phrases that name one material, and take out remarks that are not steps."""
+"""Join noun phrases that name one material, and part those that name two."""
 
 import re
 
 from rxnsdk.extraction.offline import words
 from rxnsdk.extraction.offline.figures import Figure
-from rxnsdk.extraction.offline.things import Thing, is_measure_word, is_vague_amount
-from rxnsdk.extraction.offline.tokens import CONDITIONS, Token, as_token
+from rxnsdk.extraction.offline.things import Thing
+from rxnsdk.extraction.offline.tokens import Token, as_token, token_at
 from rxnsdk.extraction.offline.verbs import Verb
-from rxnsdk_actions import SetTemperature, Wait
+from rxnsdk_actions import Wait
 
-_SUPPORTS = re.compile(r"(?i:carbon|charcoal|alumina|silica|celite|barium|calcium|\bC\b)")
-_PROVENANCE = words.SOURCE_VERBS | {"obtained", "described", "produced", "made", "isolated"}
-_EDGE = Token("link", 0, 0, "")
+_SUPPORTS = re.compile(r"(?i:carbon|charcoal|alumina|silica|celite|barium|calcium|resin|\bC\b)")
+_SOLID_STRENGTH = re.compile(r"(?i:pd|pt|pallad|platin|nickel|rh/|ru/|carbon|charcoal)")
+_RATIO = re.compile(r"\d ?[:/] ?\d")
+_VAGUE_HEADS = words.word_set("amount amounts quantity excess piece drops crystal crystals minimum")
+_PART_HEADS = words.word_set(
+    "portion portions batch batches crop sample aliquot total lot lots pieces volume"
+)
+_READY_MADE = words.word_set("aqueous saturated sat. aq. dilute")
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "5": 5}
 
 
-def join_phrases(tokens: list[Token], text: str) -> list[Token]:
-    """Simplify a sentence's tokens, so that each verb that is left heads a clause."""
-    tokens = _without_provenance(tokens, text)
-    tokens = _without_descriptive_verbs(tokens)
+def join_phrases(tokens: list[Token]) -> list[Token]:
+    """The tokens, with one `Thing` for each material that is measured out."""
     joined: list[Token] = []
     for token in tokens:
         joined.append(token)
-        while _join_last(joined, text):
+        while _join_last(joined):
             pass
-    return _with_waits(joined)
+    parted = [part for token in _with_blends(joined) for part in _solvent_pair(token)]
+    return _with_waits(parted)
 
 
-def _at(tokens: list[Token], index: int) -> Token:
-    return tokens[index] if 0 <= index < len(tokens) else _EDGE
-
-
-def is_reference(token: Token) -> bool:
-    """Whether a phrase points to another place in the document, as "Example 3" does."""
-    return isinstance(token, Thing) and any(part in words.REFERENCES for part in token.parts)
-
-
-def _without_provenance(tokens: list[Token], text: str) -> list[Token]:
-    """Drop "prepared in Example 2" after a name, but keep the amounts that follow it."""
-    kept: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        owner = kept[-1] if kept else None
-        end = _provenance_end(tokens, index) if isinstance(owner, Thing) else index
-        if isinstance(owner, Thing) and end > index:
-            for dropped in tokens[index:end]:
-                if isinstance(dropped, Thing):
-                    _take_source(owner, dropped, tokens[index], text)
-                elif dropped.role == "aside":
-                    owner.take_aside(dropped)
-            index = end
-        else:
-            kept.append(token)
-            index += 1
-    return kept
-
-
-def _take_source(owner: Thing, source: Thing, lead: Token, text: str) -> None:
-    if owner.sort in ("residue", "solid") and is_reference(source):
-        link = lead.word if lead.role == "preposition" else "from"
-        owner.name, owner.sort = f"{owner.name} {link} {source.name}", "chemical"
-    owner.take_figures(source)
-
-
-def _provenance_end(tokens: list[Token], start: int) -> int:
-    at = start + (tokens[start].word == ",")
-    while _at(tokens, at).role == "adverb" or _at(tokens, at).word == "as":
-        at += 1
-    lead = _at(tokens, at)
-    if lead.word in ("from", "of") and is_reference(_at(tokens, at + 1)):
-        at += 2
-    elif lead.verb and lead.verb.form == "past" and lead.verb.lemma in _PROVENANCE:
-        if not any(token.role == "verb" for token in tokens[at + 1 : at + 40]):
-            return start
-        if tokens[start - 1].word in words.HEAD_SORTS and _at(tokens, at + 1).word == "by":
-            return at + 1 if tokens[start].word != "," else start
-        at += 1
-    else:
-        return start
-    while at < len(tokens) and _continues_provenance(tokens, at):
-        at += 1
-    return at + (tokens[start].word == "," and _at(tokens, at).word == ",")
-
-
-def _continues_provenance(tokens: list[Token], at: int) -> bool:
-    token, following = tokens[at], _at(tokens, at + 1)
-    if token.role in ("adverb", "aside") or is_reference(token) or token.word == "according":
-        return True
-    if token.role == "preposition" or token.word in (",", "following"):
-        described = following.verb is not None and following.verb.lemma == "described"
-        return is_reference(following) or (described and token.word != ",")
-    return token.verb is not None and token.verb.lemma == "described"
-
-
-def _without_descriptive_verbs(tokens: list[Token]) -> list[Token]:
-    """In "to X cooled to 0 °C was added Y dissolved in Z", only "added" heads a clause."""
-    kept: list[Token] = []
-    for index, token in enumerate(tokens):
-        verb = token.verb if token.role == "verb" else None
-        if verb and verb.form in ("past", "ing") and (lead := _describes_from(kept)) is not None:
-            if _is_descriptive(tokens, index, kept[:lead]):
-                del kept[lead:]
-                if verb.action is SetTemperature:
-                    kept.append(Token("manner", token.start, token.end, "brought"))
-                elif verb.lemma == "charged":
-                    tokens[index + 1].word = "containing"
-                continue
-        kept.append(token)
-    return kept
-
-
-def _describes_from(kept: list[Token]) -> int | None:
-    """Where the words start that tie a participle to the noun before it."""
-    at = len(kept)
-    while at and (kept[at - 1].role == "adverb" or kept[at - 1].word == ","):
-        at -= 1
-    if at > 1 and kept[at - 1].role == "auxiliary":
-        opener = at - 1 - (kept[at - 2].role == "auxiliary")
-        if kept[opener - 1].word in words.RELATIVE_LINKS and kept[at - 1].word == "been":
-            return opener - 1
-    before = _at(kept, at - 1)
-    return at if before.role == "thing" or before.role in CONDITIONS else None
-
-
-def _is_descriptive(tokens: list[Token], index: int, earlier: list[Token]) -> bool:
-    verb, following = tokens[index].verb, _at(tokens, index + 1)
-    assert verb
-    holds = verb.action is SetTemperature or verb.lemma in ("kept", "maintained", "stirred", "held")
-    dissolves = verb.lemma in ("dissolved", "suspended", "diluted") and following.word == "in"
-    if not (holds or dissolves or (verb.lemma == "charged" and following.word == "with")):
-        return False
-    rest = tokens[index + 1 : index + 40]
-    upto = next((i for i, t in enumerate(rest) if t.role in ("verb", "auxiliary")), len(rest))
-    if holds and any(token.role == "duration" for token in rest[:upto]):
-        return False
-    verbs = [token for token in earlier[-40:] if token.role == "verb"]
-    if not verbs:
-        return _at(rest, upto).role == "auxiliary" and _at(rest, upto - 1).word not in (
-            "and",
-            "then",
-        )
-    owner = _at(earlier, len(earlier) - 1)
-    if tokens[index - 1].word == "," or not (isinstance(owner, Thing) and owner.sort == "chemical"):
-        return False
-    return dissolves or bool(verbs[-1].verb and verbs[-1].verb.lemma == "added")
-
-
-def _join_last(tokens: list[Token], text: str) -> bool:
+def _join_last(tokens: list[Token]) -> bool:
     """Join the last phrase to the one before it, if the two name one material."""
-    last = tokens[-1]
-    if len(tokens) > 1 and last.role == "aside" and isinstance(tokens[-2], Thing):
-        tokens[-2].take_aside(tokens.pop())
+    last, before = tokens[-1], token_at(tokens, len(tokens) - 2)
+    if last.role == "aside" and isinstance(before, Thing):
+        before.take_aside(tokens.pop())
         return False
-    if len(tokens) < 3 or not isinstance(last, Thing) or not isinstance(first := tokens[-3], Thing):
+    first = token_at(tokens, len(tokens) - 3)
+    if not isinstance(last, Thing) or not isinstance(first, Thing):
         return False
-    link = tokens[-2].word
-    if link == "of" and is_measure_word(first):
-        if is_vague_amount(first):
-            first.quantities.append(Figure("strength", first.start, first.end, first.name, "vague"))
-        last.take_figures(first)
-        tokens[-3:] = [last]
-        return True
+    link = before.word
+    if link == "of" and (first.word in _VAGUE_HEADS or first.word in _PART_HEADS):
+        return _join_measure(tokens, first, last)
     if not _name_one_material(first, link, last):
         return False
-    first.name = f"{first.full_name if link == 'in' else first.name} {link} {last.name}"
-    first.notes = [] if link == "in" else first.notes
+    keeps_notes = link in ("in", ",")
+    joint = ", " if link == "," else f" {link} "
+    first.name = f"{first.full_name if keeps_notes else first.name}{joint}{last.name}"
+    first.notes = [] if keeps_notes else first.notes
     first.has_strength = first.has_strength or last.has_strength
     first.sort = "chemical"
-    first.parts += last.parts
+    first.parts = first.parts + last.parts
     first.take_figures(last)
     del tokens[-2:]
+    if link == "in" and len(tokens) > 2:
+        # "A solution of HCl" was not known to be ready-made until "in ether (1 M)" came.
+        return _join_last(tokens)
+    return True
+
+
+def _join_measure(tokens: list[Token], measure: Thing, thing: Thing) -> bool:
+    """As in "a catalytic amount of X" and "three 20 mL portions of X"."""
+    if measure.word in ("crystals", "crystal") and not {"few", "small", "one"} & {*measure.parts}:
+        measure.word = "crop"
+    if measure.word in _VAGUE_HEADS and not (measure.has_amount or thing.has_amount):
+        vague = Figure("strength", measure.start, measure.end, measure.name, "vague")
+        measure.quantities.append(vague)
+    measure.count = max(measure.count, _NUMBERS.get(measure.parts[0], 1))
+    thing.take_figures(measure)
+    tokens[-3:] = [thing]
     return True
 
 
 def _name_one_material(first: Thing, link: str, last: Thing) -> bool:
     if link == "on":
         return first.sort == "chemical" and bool(_SUPPORTS.search(last.name))
+    if link == ",":
+        is_salt = re.fullmatch(r"(?:di|mono|tri)?(?:hydrochloride|hydrate)|gaseous", last.name)
+        is_ester = last.word in ("ester", "salt") and len(last.name) < 22 and first.word == "acid"
+        return first.sort == "chemical" and not first.has_amount and bool(is_salt or is_ester)
     if last.sort != "chemical":
         return link == "in" and first.has_strength and last.word == "oil"
     if link == "of":
-        if first.word in words.SOLUTION_HEADS:
-            ready_made = {"aqueous", "saturated", "sat.", "aq.", "dilute"} & {*first.parts}
-            if first.has_strength or ready_made:
-                return True
-            return _has_strength(last) and not last.has_amount
-        return first.sort == "chemical" and not (first.has_amount and last.has_amount)
+        if first.word not in words.SOLUTION_HEADS:
+            holds = first.word in ("mixture", "mix") or "formula" in last.parts
+            return first.sort == "chemical" and not holds and not (first.has_amount and last.has_amount)
+        if first.has_amount and last.has_amount:
+            return False
+        if first.has_strength or _READY_MADE & {*first.parts}:
+            return True
+        return _has_strength(last) and (not last.has_amount or " in " in last.name)
     if link == "in" and first.sort == "chemical":
+        if _SOLID_STRENGTH.search(first.name):
+            return False
         if first.has_amount:
             return _has_strength(first) and not last.quantities
-        return first.has_strength or _has_strength(last, only_in_brackets=True)
+        saturated = first.parts[0] == "saturated" and not last.has_amount
+        return saturated or _has_strength(first) or _has_strength(last, only_in_brackets=True)
     return False
 
 
 def _has_strength(thing: Thing, only_in_brackets: bool = False) -> bool:
     in_brackets = any(q.sense in ("mol/L", "eq/L", "%") for q in thing.quantities) or any(
-        re.search(r"\d ?(?:[MN%]|mol/)", note) for note in thing.notes
+        re.search(r"\d ?(?:[MN%]|mol/|wt)", note) for note in thing.notes
     )
     return in_brackets or (thing.has_strength and not only_in_brackets)
+
+
+def _with_blends(tokens: list[Token]) -> list[Token]:
+    """In "20 mL of a 1:1 mixture of A and B" the amount is that of both liquids together."""
+    result: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        if isinstance(token, Thing) and token.word == "mixture":
+            members = _listed_after_of(tokens, index)
+            if _is_blend(token, members):
+                index += 2 * len(members)
+                token = _blend(token, members)
+        result.append(token)
+    return result
+
+
+def _listed_after_of(tokens: list[Token], at: int) -> list[Thing]:
+    members: list[Thing] = []
+    links = ("of",)
+    while token_at(tokens, at).word in links and isinstance(m := token_at(tokens, at + 1), Thing):
+        members.append(m)
+        if tokens[at].word == "and" or m.sort != "chemical":
+            break
+        links, at = (",", "and"), at + 2  # type: ignore[assignment]
+    return members
+
+
+def _is_blend(mixture: Thing, members: list[Thing]) -> bool:
+    if not members or any(m.sort != "chemical" for m in members):
+        return False
+    if any(member.has_amount for member in members[:-1]):
+        return False
+    if mixture.has_amount:
+        return not members[-1].has_amount
+    if len(members) == 1 or not all(member.names_solvent for member in members):
+        return False
+    return members[-1].has_amount or bool(_RATIO.search(mixture.full_name + members[-1].full_name))
+
+
+def _blend(mixture: Thing, members: list[Thing]) -> Thing:
+    names = [member.name for member in members]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    is_plain = len(members) == 1 and mixture.name == "mixture"
+    blend = mixture.renamed(listed if is_plain else f"{mixture.full_name} of {listed}", [])
+    blend.word, blend.quantities = members[-1].word, mixture.quantities
+    for member in members:
+        blend.take_figures(member)
+    return blend
+
+
+def _solvent_pair(token: Token) -> list[Token]:
+    """ "DMF/water (30 mL/6 mL)" gives each liquid its own volume."""
+    if not isinstance(token, Thing) or len(token.quantities) < 2:
+        return [token]
+    names = [name.strip() for name in re.split("[/:]", token.name)]
+    volumes = [figure for figure in token.quantities if figure.sense == "mL"]
+    if not all(names) or not len(names) == len(volumes) == len(token.quantities):
+        return [token]
+    parted: list[Token] = []
+    for name, volume in zip(names, volumes, strict=True):
+        parted += [Token("link", token.end, token.end, "and"), token.renamed(name, [volume])]
+    return parted[1:]
 
 
 def _with_waits(tokens: list[Token]) -> list[Token]:
     """A bare "after 2 h" is a clause with no verb; give it one. Loose brackets are opened."""
     result: list[Token] = []
     for index, token in enumerate(tokens):
-        if token.role == "aside" and token.aside and token.aside.conditions:
-            if (
-                _at(tokens, index - 1).role != "temperature"
-                or _at(tokens, index - 1).word != "degC"
-            ):
-                result += map(as_token, token.aside.conditions)
+        before = token_at(tokens, index - 1)
+        if token.aside and not (before.role == "temperature" and before.word == "degC"):
+            result += map(as_token, token.aside.conditions)
+        later = token.role == "duration" and token_at(tokens, index + 1).word in ("later", "after")
+        if later and before.role == "link":
+            result.append(_wait_at(token))
         result.append(token)
         if token.word == "after" and _time_passes(tokens[index + 1 : index + 8]):
-            result.append(
-                Token("verb", token.start, token.end, "", verb=Verb("after", "ing", Wait))
-            )
+            result.append(_wait_at(token))
     return result
+
+
+def _wait_at(token: Token) -> Token:
+    return Token("verb", token.start, token.end, "", verb=Verb("after", "ing", Wait))
 
 
 def _time_passes(tokens: list[Token]) -> bool:
     rest = [t for t in tokens if t.role != "adverb" and t.word not in ("of", "period", "time")]
     if not rest or rest[0].role != "duration":
         return False
-    following = _at(rest, 1).verb
+    following = token_at(rest, 1).verb
     return not (following and following.form in ("ing", "noun") and rest[1].role == "verb")

@@ -1,11 +1,17 @@
 """What has been read so far: the draft actions, and what they imply for the next sentence."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from rxnsdk.extraction.offline.arguments import Lot
 from rxnsdk.extraction.offline.clauses import Clause
+from rxnsdk.extraction.offline.things import Thing
+from rxnsdk.extraction.offline.tokens import Token
 from rxnsdk.extraction.offline.values import Values
-from rxnsdk_actions import Action, Mixture, Temperature
+from rxnsdk_actions import Action, Severity, Temperature
+
+_HOT = 30
+"""°C. Above this, a bare "cooled" means back to room temperature."""
 
 
 @dataclass(slots=True, eq=False)
@@ -19,6 +25,14 @@ class Draft:
     clause: Clause | None = None
 
 
+class Doubt(NamedTuple):
+    """Words that were not read well enough to run them unseen."""
+
+    span: tuple[int, int]
+    reason: str
+    severity: Severity
+
+
 @dataclass(slots=True)
 class Reading:
     """The state that carries from clause to clause and from sentence to sentence."""
@@ -27,35 +41,55 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     """Those of the sentence being read."""
     earlier: list[Draft] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     sentence: int = 0
     in_hand: Literal["nothing", "mixture", "organic", "aqueous", "solid", "residue"] = "nothing"
     temperature: Temperature | None = None
+    has_steps: bool = False
     heated: bool = False
+    sealed: bool = False
     filtered: bool = False
-    solutions: list[tuple[Mixture, frozenset[str]]] = field(default_factory=list)
-    """Each solution that was made, with the words that name its contents."""
-    doubts: list[tuple[tuple[int, int], str]] = field(default_factory=list)
-    """Words that were read, but not well enough to run them unseen."""
+    solutions: int = 0
 
     def add(self, kind: type[Action], clause: Clause, /, **fields: Any) -> Draft:
         """Draft an action. Fields that are empty are left to their defaults."""
         given = {name: value for name, value in fields.items() if value}
         draft = Draft(kind, given, clause.span, self.sentence, clause)
         self.drafts.append(draft)
-        self.temperature = given.get("temperature", self.temperature)
+        self.has_steps = True
+        if isinstance(temperature := given.get("temperature"), Temperature):
+            self.temperature = temperature
+            self.heated = temperature.value is not None and temperature.value > _HOT
         return draft
+
+    def doubt(self, words: Token | Clause, reason: str, severity: Severity = "warning") -> None:
+        span = words.span if isinstance(words, Clause) else (words.start, words.end)
+        self.doubts.append(Doubt(span, reason, severity))
 
     def last_is(self, *kinds: type[Action]) -> bool:
         """Whether the latest draft of this sentence is of one of these kinds."""
         return bool(self.drafts) and self.drafts[-1].kind in kinds
 
+    def new_label(self) -> str:
+        self.solutions += 1
+        return f"solution {self.solutions}"
+
+    def is_unused(self, thing: Thing) -> bool:
+        return thing not in self.values.used
+
+    def is_first_mention(self, lot: Lot) -> bool:
+        """False for "this reagent" or "the amine" once work is under way: it is in the vessel."""
+        known = (lot.carrier or lot.things[0]).definite and self.in_hand != "nothing"
+        return not known or any(thing.has_amount for thing in lot.things)
+
     def temperature_in(self, clause: Clause) -> Temperature | None:
         """A figure counts for more than the bath that holds it."""
         found = clause.conditions("temperature")
-        stated = [token for token in found if token.word not in ("ice", "dry ice")]
+        stated = [token for token in found if token.word not in ("ice", "dry ice", "bath")]
         return self.values.temperature((stated or found)[0], self.temperature) if found else None
 
     def end_sentence(self) -> None:
         self.earlier += self.drafts
         self.drafts = []
         self.sentence += 1
+        self.sealed = False

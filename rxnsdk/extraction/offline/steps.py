@@ -1,12 +1,23 @@
 """Send each clause to the reader for its verb's action class."""
 
+import re
 from collections.abc import Callable
 
 from rxnsdk import actions
-from rxnsdk.extraction.offline import charging, finishing, holding, products, workup
+from rxnsdk.extraction.offline import (
+    charging,
+    filtering,
+    finishing,
+    holding,
+    products,
+    quenching,
+    words,
+    workup,
+)
 from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.reading import Reading
-from rxnsdk.extraction.offline.things import Thing
+
+Reader = Callable[[Reading, Clause], None]
 
 
 def read_unknown(reading: Reading, clause: Clause) -> None:
@@ -14,10 +25,15 @@ def read_unknown(reading: Reading, clause: Clause) -> None:
     reading.add(actions.InvalidAction, clause, words=reading.values.words(*clause.span))
 
 
-READERS: dict[type[actions.Action], Callable[[Reading, Clause], None]] = {
-    actions.Add: charging.read_addition,
-    actions.Quench: charging.read_quench,
-    actions.PH: charging.read_ph,
+def read_addition(reading: Reading, clause: Clause) -> None:
+    charging.read_addition(reading, clause)
+    quenching.aim_additions(reading, clause)
+
+
+READERS: dict[type[actions.Action], Reader] = {
+    actions.Add: read_addition,
+    actions.Quench: quenching.read_quench,
+    actions.PH: quenching.read_ph,
     actions.Stir: holding.read_holding,
     actions.Wait: holding.read_holding,
     actions.SetTemperature: holding.read_holding,
@@ -29,7 +45,7 @@ READERS: dict[type[actions.Action], Callable[[Reading, Clause], None]] = {
     actions.PhaseSeparation: workup.read_separation,
     actions.Extract: workup.read_washing,
     actions.Wash: workup.read_washing,
-    actions.Filter: workup.read_filtration,
+    actions.Filter: filtering.read_filtration,
     actions.DrySolution: finishing.read_drying,
     actions.DrySolid: finishing.read_drying,
     actions.Concentrate: finishing.read_concentration,
@@ -39,27 +55,124 @@ READERS: dict[type[actions.Action], Callable[[Reading, Clause], None]] = {
     actions.Yield: products.read_yield,
     actions.InvalidAction: read_unknown,
 }
+_AIMS = (actions.Yield, actions.PH, actions.Quench, actions.PhaseSeparation, actions.InvalidAction)
+_SEALING = words.word_set("sealed capped closed stoppered")
+_CHROMATOGRAPHY = re.compile(r"(?i:hplc|mplc|\bsfc\b|silica|column|cartridge|prep\w* tlc)")
+_HYDROGEN = re.compile(r"(?i:catalytic|hydrogen\b|\bH2\b)")
 
 
 def read_clause(reading: Reading, clause: Clause) -> None:
     """Draft the actions of one clause."""
     if clause.done or clause.is_negated:
         return
-    kind = clause.verb.action
-    for thing in clause.own_things:
-        workup.collect_layer(reading, clause, thing)
-    if kind is None:
-        return
-    if kind not in (actions.Add, actions.Yield, actions.Concentrate):
+    kind = _kind_meant(reading, clause)
+    clause.verb = clause.verb._replace(action=kind)
+    if clause.verb.misspelt:
+        reading.doubt(clause.head, f"This was read as a slip for {clause.verb.lemma!r}.", "note")
+    first = len(reading.drafts)
+    workup.collect_layers(reading, clause)
+    _cool_subject(reading, clause)
+    if _charges_subject(reading, clause):
         _charge_subject(reading, clause)
-    READERS.get(kind, read_unknown)(reading, clause)
+    reading.sealed = reading.sealed or clause.verb.lemma in _SEALING
+    part = filtering.part_named(clause) if reading.filtered else None
+    if kind and not _only_explains(reading, clause):
+        READERS.get(kind, read_unknown)(reading, clause)
+    if part and kind not in (actions.Filter, actions.Yield):
+        for draft in [d for d in reading.drafts[first:] if d.kind is not actions.MakeSolution][:1]:
+            draft.fields["on"] = part
+            reading.in_hand = "mixture" if part == "filtrate" else reading.in_hand
+
+
+def _kind_meant(reading: Reading, clause: Clause) -> type[actions.Action] | None:
+    """Some verbs have several senses, and the rest of the clause shows which."""
+    kind, lemma, topic = clause.verb.action, clause.verb.lemma, clause.topic
+    said = reading.values.text[clause.head.end : clause.span[1]]
+    if quenching.is_about_ph(clause):
+        return actions.PH
+    if lemma == "left" and clause.verb.form != "past" and clause.lots(""):
+        return actions.Yield if clause.things("")[0].word != "it" and clause.previous else kind
+    if lemma == "left" and clause.previous and clause.subject == [] and clause.lots(""):
+        return actions.Yield
+    if lemma == "formed" and clause.is_purpose and any(t.is_substance for t in clause.things("")):
+        return actions.Yield
+    if lemma == "collected" and topic and topic.has_amount and not clause.by_means_of(actions.Filter):
+        return actions.Yield
+    if lemma in ("isolated", "recovered") and re.search("filter|funnel|frit", said):
+        return actions.Filter
+    if lemma == "reduced" and _HYDROGEN.search(reading.values.text, *clause.span):
+        clause.verb = clause.verb._replace(lemma="hydrogenated")
+        return actions.Stir
+    if lemma in ("condensed", "reduced") and charging.new_lots(clause.lots("with", "into")):
+        return actions.Add
+    if lemma == "saturated with" and any(thing.is_gas for thing in clause.things("")):
+        return actions.Degas
+    if lemma in ("filled", "charged") and all(t.is_gas for t in clause.things("with") or [clause.all_things][:0]) and clause.things("with"):
+        return actions.Degas
+    if kind is actions.Add and not any(map(charging.is_new, clause.all_things)):
+        return _without_materials(clause, said)
+    if lemma in words.LIGHT_VERBS or lemma in ("run", "carried", "conducted", "performed"):
+        if _CHROMATOGRAPHY.search(said):
+            return actions.Purify
+        if clause.conditions("duration") or clause.has("microwave"):
+            return actions.Stir
+    if lemma == "adjusted" and clause.conditions("temperature") and clause.has("temperature"):
+        return actions.SetTemperature
+    return kind
+
+
+def _without_materials(clause: Clause, said: str) -> type[actions.Action]:
+    """A flask that is "placed" somewhere, or a mixture "reacted", has nothing added to it."""
+    if clause.verb.lemma in ("placed", "put", "transferred", "loaded"):
+        if _CHROMATOGRAPHY.search(said):
+            return actions.Purify
+        if clause.conditions("vacuum"):
+            return actions.DrySolid if clause.conditions("duration") else actions.Degas
+        if clause.conditions("duration") or clause.has("microwave"):
+            return actions.Stir
+        if clause.conditions("temperature"):
+            return actions.SetTemperature
+    if clause.verb.lemma in ("reacted", "mixed") and not clause.lots("with"):
+        return actions.Stir
+    return actions.Add
+
+
+def _only_explains(reading: Reading, clause: Clause) -> bool:
+    """Whether it gives the aim of the step before, as "filtered to remove the salts" does."""
+    if not clause.is_purpose or clause.verb.action in _AIMS or not reading.drafts:
+        return False
+    if clause.verb.action is actions.Concentrate:
+        return not reading.last_is(actions.Stir, actions.SetTemperature, actions.Reflux, actions.Add)
+    if clause.verb.action in (actions.Add, actions.Degas):
+        return not any(thing.has_amount for thing in clause.all_things)
+    return False
+
+
+def _charges_subject(reading: Reading, clause: Clause) -> bool:
+    kind, lemma = clause.verb.action, clause.verb.lemma
+    if kind is None:
+        is_solution = any(lot.carrier for lot in clause.subject)
+        return lemma in words.LIGHT_VERBS | _SEALING or (lemma == "prepared" and is_solution)
+    if kind is actions.Degas and lemma in ("bubbled", "sparged"):
+        return any(lot.carrier for lot in clause.subject)
+    if kind in (actions.Concentrate, actions.Filter, actions.Purify):
+        return reading.in_hand == "nothing" and not reading.has_steps
+    return kind not in (actions.Add, actions.Yield)
 
 
 def _charge_subject(reading: Reading, clause: Clause) -> None:
     """ "A solution of A in B was heated" first puts A and B in the vessel."""
-    lots = [lot for lot in clause.subject if lot.carrier or any(map(_is_dosed, lot.things))]
-    charging.charge(reading, clause, charging.new_lots(lots))
+    lots = clause.own_lots if clause.verb.action is not actions.Wash else clause.subject
+    starts = reading.in_hand == "nothing" and clause.verb.form == "past"
+    for lot in charging.new_lots(lots):
+        dosed = any(thing.has_amount and thing.sort == "chemical" for thing in lot.things)
+        if dosed or (lot.carrier and reading.is_first_mention(lot)) or (starts and lot.solvents):
+            charging.charge(reading, clause, [lot], plain=not lot.carrier and len(lot.solutes) > 1)
 
 
-def _is_dosed(thing: Thing) -> bool:
-    return thing.has_amount and thing.sort == "chemical"
+def _cool_subject(reading: Reading, clause: Clause) -> None:
+    """After heating, "the cooled mixture" says that it was let cool."""
+    for thing in clause.all_things:
+        if reading.heated and thing.definite and "cooled" in thing.parts and not thing.conditions:
+            temperature = reading.values.room_temperature(thing)
+            reading.add(actions.SetTemperature, clause, temperature=temperature)

@@ -3,7 +3,7 @@
 import re
 
 from rxnsdk.extraction.offline import words
-from rxnsdk.extraction.offline.tokens import CONDITIONS, Role, Token
+from rxnsdk.extraction.offline.tokens import CONDITIONS, EDGE, Role, Token
 from rxnsdk.extraction.offline.verbs import Lexicon, Verb
 from rxnsdk_actions import InvalidAction
 
@@ -15,8 +15,7 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(words.PREPOSITIONS, "preposition"),
     **dict.fromkeys(words.LINKS, "link"),
 }
-_LONGEST_PHRASE = 4
-_EDGE = Token("link", 0, 0, "")
+_LONGEST_PHRASE = 5
 # Forms of verbs that also describe a chemical: "distilled water", "dry THF".
 _DESCRIBING = words.word_set(
     """concentrated distilled diluted dilute dry dried warm cool cooled chilled degassed boiling
@@ -24,6 +23,7 @@ _DESCRIBING = words.word_set(
     heated sealed stirred filter drying cooling heating starting resulting remaining washing
     deoxygenated recrystallized isolated collected separated obtained protected expected"""
 )
+_GRADES = words.word_set("concentrated distilled degassed")
 _NOUNS = words.word_set(
     """extract extracts concentrate filtrate filtrates filter yield yields wash washes mix pump
     charge drop drops rest stop cap vent seal form forms use change run pass mill sieve sieves
@@ -39,8 +39,13 @@ def tag(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     for index, token in enumerate(tagged):
         if token.role in ("verb", "name", "adverb", "determiner", "preposition"):
             before = _neighbour(tagged, index, -1)
-            after = tagged[index + 1] if index + 1 < len(tagged) else _EDGE
+            after = tagged[index + 1] if index + 1 < len(tagged) else EDGE
             _settle(token, before, after)
+            if token.role == "verb" and token.verb:
+                if token.verb.action is InvalidAction and token.word not in lexicon.verbs:
+                    token.verb = lexicon.nearest(token.word) or token.verb
+                if token.verb.form in ("noun", "ing"):
+                    _settle_manners(tagged[max(0, index - 4) : index])
     return tagged
 
 
@@ -78,7 +83,19 @@ def _neighbour(tokens: list[Token], index: int, step: int) -> Token:
             token.role == "link" and after_auxiliary
         ):
             return token
-    return _EDGE
+    return EDGE
+
+
+def _settle_manners(before: list[Token]) -> None:
+    """In "slow, careful addition" the adjectives work as adverbs do."""
+    for token in reversed(before):
+        if token.role in ("name", "verb") and token.word in words.MANNERS:
+            token.role = "manner" if token.word == "slow" else "adverb"
+            token.word = "slowly" if token.word == "slow" else token.word
+        elif token.word == "," and before[before.index(token) - 1].word in words.MANNERS:
+            token.role = "adverb"
+        elif token.role != "manner":
+            return
 
 
 def _settle(token: Token, before: Token, after: Token) -> None:
@@ -115,12 +132,18 @@ def _acts_as_verb(token: Token, before: Token, after: Token) -> bool:
         after.role in ("name", "strength")
         or (after.role == "verb" and (after.word in _NOUNS or after.word in _DESCRIBING))
     ) and not after.word.endswith("ly")
+    if after.word in ("hot", "cold", "warm") and before.role in ("link", "auxiliary"):
+        noun_follows = False
     if form == "noun":
-        return not (noun_follows and words.HEAD_SORTS.get(after.word) in ("apparatus", "vessel"))
+        return not (noun_follows and after.word in words.HEAD_SORTS)
+    if words.HEAD_SORTS.get(after.word) in ("apparatus", "bath") and before.role != "auxiliary":
+        return False
+    if token.word == "flush" and after.word in ("column", "chromatography"):
+        return False
     if form in ("base", "present"):
         return _is_plain_verb(token, before, after, noun_follows)
     if before.role == "auxiliary" or before.role == "negation":
-        return not (token.word == "concentrated" and after.role == "name")
+        return not (token.word in _GRADES and words.looks_chemical(after.word) and noun_follows)
     describes = token.word in _DESCRIBING or token.word in words.HISTORY
     if before.role == "determiner":
         return form == "ing" and not noun_follows and not describes_next(after)
@@ -151,6 +174,10 @@ def _is_plain_verb(token: Token, before: Token, after: Token, noun_follows: bool
         return token.word == "filter" and after.word not in ("cake", "pad", "paper", "residue")
     if token.word == "yield" and before.word != "to":
         return False
+    if token.word in _NOUNS and before.word == "to" and after.word in ("", ",", "and"):
+        return token.word in ("mix", "filter", "age", "rest", "concentrate")
+    if token.word in words.HEAD_SORTS and token.verb.action is None:
+        return before.word == "to"
     if before.word == "to" or before.role in ("link", "auxiliary", "negation"):
         return token.word != "sat" and token.word != "free"
     if before.verb and before.verb.lemma in words.LIGHT_VERBS:
@@ -175,7 +202,16 @@ def _settle_unknown(token: Token, before: Token, after: Token) -> None:
             follows_subject = before.word in words.HEAD_SORTS and before.role == "name"
             is_verb = stands_free and (before.role == "link" or follows_subject)
             is_verb = (is_verb and after.role != "verb") or before.role == "auxiliary"
-        if is_verb and word != "saturated":
+        if is_verb and (word != "saturated" or before.role == "auxiliary"):
             token.role, token.verb = "verb", Verb(word, "past", InvalidAction)
-    elif before is _EDGE and word.isalpha() and after.word in ("the", "it"):
+    elif _is_command(word, before, after):
         token.role, token.verb = "verb", Verb(word, "base", InvalidAction)
+
+
+def _is_command(word: str, before: Token, after: Token) -> bool:
+    """Whether it stands where only an imperative can: "Vortex the tube", "then spin for 2 min"."""
+    if not word.isalpha() or word.endswith(("ing", "s")) or words.looks_chemical(word):
+        return False
+    if before is EDGE:
+        return after.word in ("the", "it", "for", "at", "each", "until", "down", "overnight")
+    return before.word in ("then", "and") and after.word in ("the", "it", "for", "down")

@@ -38,6 +38,11 @@ _PLAIN = re.compile(r"(?:[^\s(\[{,;:]|[,:](?=\S)(?!(?<=[a-z]{3},)[a-z]{3})|;(?=\
 # "N, N-dimethyl" and "2, 4-dichloro" are one name, typed with a space.
 _SPLIT_LOCANTS = re.compile(r"(?<![\w.][\w.]{2})(?<=[\dNO′']), (?=(?:\d{1,2}|[NO])[′']?[-,]\S)")
 _HOLDS_AMOUNT = re.compile(r"\d ?(?i:[mμµuk]?[gl]|[mμµu]?mole?s?|eq\w*|cc)\b|\d ?[x×]|\d%")
+_DISSOLVED = re.compile(
+    r"(?P<solute>\d[^()%]{1,40}?),? (?:dissolved )?in "
+    r"(?P<solvent>[\d.]+ ?[mμµu][lL]\.?(?: of)? [\w ,-]{2,30}?|[\w -]{2,30} \([\d.]+ ?m[lL]\))"
+    r"(?: contained in .*)?"
+)
 _LABEL = re.compile(r"\d{1,3}[a-zCKL]")
 _AFTER_LABEL = re.compile(r" ?[(\[][^()]{0,20}\d ?(?:[mμµk]?g|m[lL])\b")
 _BEFORE_FIGURE = re.compile(r"(?i:\b(?:for|after|over|at|to|in|with|of|and|about|further)|^|,) ?$")
@@ -49,11 +54,32 @@ def scan(text: str, start: int, end: int) -> list[Token]:
     tokens: list[Token] = []
     position = start
     while found := _NEXT.search(text, position, end):
-        token = _token_at(text, found.start(), end, pairs)
+        token = _next_token(text, found.start(), end, pairs)
         position = token.end
-        if token.word or token.role != "name":
+        if token.role == "aside":
+            tokens += _with_solvent_outside(token, text)
+        elif token.word or token.role != "name":
             tokens.append(token)
     return tokens
+
+
+def _with_solvent_outside(token: Token, text: str) -> list[Token]:
+    """Read "X (2 g in 5 mL of DMF)" as "X (2 g) in 5 mL of DMF"."""
+    inside = _DISSOLVED.fullmatch(text, token.start + 1, token.end - 1)
+    if not inside or not token.aside or token.aside.notes:
+        return [token]
+    first, last = inside.span("solute")
+    own = Token("aside", token.start, last, inside["solute"], aside=read_aside(text, first, last))
+    link = Token("preposition", last + 1, last + 3, "in its own")
+    return [own, link, *scan(text, *inside.span("solvent"))]
+
+
+EDGE = Token("link", 0, 0, "")
+"""What lies beyond either end of a sentence."""
+
+
+def token_at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else EDGE
 
 
 def as_token(figure: Figure) -> Token:
@@ -61,9 +87,9 @@ def as_token(figure: Figure) -> Token:
     return Token(figure.kind, figure.start, figure.end, figure.sense, figure)
 
 
-def _token_at(text: str, start: int, limit: int, pairs: dict[int, int]) -> Token:
-    if text[start] in ",;:":
-        return Token("link", start, start + 1, text[start])
+def _next_token(text: str, start: int, limit: int, pairs: dict[int, int]) -> Token:
+    if text[start] in ",;:" or text[start : start + 2] == ". ":
+        return Token("link", start, start + 1, text[start].replace(".", ";"))
     if start in pairs and _is_aside(text, start, pairs[start], limit):
         end = pairs[start]
         inside = text[start + 1 : end - 1].lower()
@@ -113,6 +139,8 @@ def _is_label(text: str, figure: Figure) -> bool:
     before = text[max(0, figure.start - 14) : figure.start]
     if re.search(r"(?i:compound|example|step|intermediate|preparation|procedure) $", before):
         return True
+    if text[figure.start - 1 : figure.end + 1] == f"({figure.value})":
+        return figure.kind != "amount"
     if figure.kind == "amount":
         return not re.match(r" of | ?\(| (?!was|were|is|as|in|and)\w", text[figure.end :][:8])
     return not _BEFORE_FIGURE.search(before) and not re.search(r"(?:ed|ing|al|er) $", before)

@@ -1,5 +1,6 @@
 """From figures and noun phrases to the vocabulary's values, with spans in the user's text."""
 
+from rxnsdk.extraction.offline.arguments import Lot
 from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.figures import Figure
 from rxnsdk.extraction.offline.normalise import Normalised
@@ -16,23 +17,29 @@ class Values:
     def __init__(self, clean: Normalised) -> None:
         self.text = clean.text
         self.span = clean.source_span
+        self.used: set[Thing] = set()
+        """The things that some action holds."""
 
     def quantity(self, figure: Figure) -> Quantity:
         return Quantity(figure.value, span=self.span(figure.start, figure.end))
 
     def chemical(self, thing: Thing) -> Chemical:
+        self.used.add(thing)
         return Chemical(
             name=thing.full_name,
             quantities=tuple(map(self.quantity, thing.quantities)),
             span=self.span(thing.start, thing.end),
         )
 
-    def blend(self, things: list[Thing]) -> Chemical:
+    def blend(self, things: list[Thing], lot: Lot | None = None) -> Chemical:
         """Liquids that are used as one, as in "recrystallised from ether and hexane"."""
         if len(things) == 1:
             return self.chemical(things[0])
+        self.used.update(things)
+        *others, last = (thing.full_name for thing in things)
+        name = f"{', '.join(others)} {'in' if lot and lot.solvents else 'and'} {last}"
         return Chemical(
-            name=" and ".join(thing.full_name for thing in things),
+            name=f"{lot.carrier.name} of {name}" if lot and lot.carrier else name,
             quantities=tuple(self.quantity(q) for thing in things for q in thing.quantities),
             span=self.span(min(t.start for t in things), max(t.end for t in things)),
         )
@@ -91,7 +98,3 @@ def gas_in(clause: Clause) -> str | None:
     return next((token.figure.value for token in clause.conditions("gas") if token.figure), None)
 
 
-def count_in(clause: Clause) -> int:
-    """How many times the clause is done."""
-    counts = (int(token.figure.value) for token in clause.conditions("count") if token.figure)
-    return max(1, next(counts, 1))

@@ -1,5 +1,6 @@
 """Turn the cues of the action classes into a table of verb forms."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -18,6 +19,7 @@ class Verb(NamedTuple):
     lemma: str
     form: Form
     action: type[Action] | None = None
+    misspelt: bool = False
 
 
 class Cue(NamedTuple):
@@ -34,14 +36,30 @@ class Lexicon(NamedTuple):
     refinements: dict[str, list[Cue]]
     phrase_starts: frozenset[str]
 
+    def nearest(self, word: str) -> Verb | None:
+        """The verb behind "rediluted" or "back-washed", or behind a slip such as "extrated"."""
+        if known := self.verbs.get(_PREFIX.sub("", word)):
+            return known
+        if len(word) < _SHORTEST_MISSPELT:
+            return None
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extractOne
 
+        found = extractOne(word, list(self.verbs), scorer=OSA.distance, score_cutoff=1)
+        return self.verbs[found[0]]._replace(misspelt=True) if found else None
+
+
+_PREFIX = re.compile(r"^(?:re|pre|co|back|vacuum|flash|hot|ph)-?")
+# Shorter verbs are one letter away from other real verbs: "cooked", "cooled".
+_SHORTEST_MISSPELT = 8
 _IRREGULAR = {
     "gave": "give given", "got": "get gotten", "taken": "take took", "shaken": "shake shook",
     "kept": "keep", "held": "hold", "stood": "stand", "left": "leave", "sat": "sit", "put": "put",
     "brought": "bring", "came": "come", "rose": "rise", "made": "make", "set": "set", "let": "let",
     "became": "become", "began": "begin", "seen": "see", "found": "find", "run": "run ran",
     "shown": "show", "spun": "spin", "ground": "grind", "frozen": "freeze froze", "added": "add",
-    "blown": "blow blew", "freed": "free",
+    "blown": "blow blew", "freed": "free", "fed": "feed", "led": "lead", "done": "do",
+    "undertaken": "undertake",
 }  # fmt: skip
 _NOUN_ENDINGS = ("tion", "ment", "al", "graphy", "sis")
 _GLUE = words.AUXILIARIES | words.DETERMINERS | words.PREPOSITIONS | words.LINKS

@@ -1,5 +1,6 @@
 """The closed classes of a procedure's words. A word that is in none of them is part of a name."""
 
+import re
 from typing import Literal
 
 Sort = Literal[
@@ -27,7 +28,7 @@ PREPOSITIONS = word_set(
     within below above per out_of in_the_presence_of in_presence_of containing consisting_of
     by_means_of with_the_aid_of utilizing employing together_with along_with equipped_with
     fitted_with provided_with against across inside down_to up_to in_place_of instead_of
-    in_the_form_of identified_as composed_of comprising than throughout"""
+    in_the_absence_of in_the_form_of identified_as composed_of comprising than throughout"""
 )
 PREPOSITION_SENSES = {
     "in the presence of": "presence", "in presence of": "presence", "by means of": "by",
@@ -35,7 +36,7 @@ PREPOSITION_SENSES = {
     "together with": "with", "along with": "with", "equipped with": "fitted",
     "fitted with": "fitted", "provided with": "fitted", "down to": "to", "up to": "to",
     "in place of": "instead", "instead of": "instead", "in the form of": "as", "out of": "from",
-    "identified as": "as", "consisting of": "of", "composed of": "of", "comprising": "of",
+    "identified as": "as", "consisting of": "of", "in the absence of": "without", "composed of": "of", "comprising": "of",
 }  # fmt: skip
 
 LIST_LINKS = word_set(", and or plus & as_well_as and/or")
@@ -48,7 +49,7 @@ HARD_LINKS = word_set(
     """; : but after_which after_which_time after_which_point at_which_time at_which_point
     after_that after_this after_this_time after_that_time whereupon whereby whereafter so_that
     during_which during_which_time while whilst where thereby if because since so_as such_that
-    upon_which in_order by_which_time at_this_point at_this_time"""
+    upon_which so at_such_a_rate_that at_a_rate_such_that at_such_a_rate_as to_which in_order by_which_time at_this_point at_this_time"""
 )
 LINKS = (
     LIST_LINKS | SEQUENCE_LINKS | EARLIER_LINKS | LATER_LINKS | RELATIVE_LINKS | END_POINT_LINKS
@@ -63,6 +64,9 @@ ADVERBS = word_set(
     in_one_portion in_a_single_portion all_at_once at_once in_one_lot in_this_order in_that_order
     in_addition several_times a_few_times to_dryness to_complete_dryness to_near_dryness
     to_constant_weight as_such as_is in_situ in_total by_volume by_weight meanwhile however later
+    furthermore moreover optionally preferably enough thereinto thereupon hourly as_above
+    in_the_cold in_the_dark by_portions with_caution with_care with_suction by_suction if_necessary
+    as_needed as_necessary at_a_constant_rate for_example in_a_thin_stream in_parallel separately
     in_the_meantime the_next_day overall almost ca. approx. around always"""
 )
 
@@ -82,7 +86,7 @@ HISTORY = word_set(
     stirred stirring well-stirred agitated cooled precooled pre-cooled chilled ice-cooled heated
     warmed degassed filtered washed so-obtained thus-obtained above-mentioned above-obtained
     magnetically mechanically vigorously rapidly freshly commercially available appropriate
-    corresponding starting known mixed"""
+    corresponding starting known mixed self-made unreacted"""
 )
 QUALITIES = word_set(
     """crude pure reaction hot cold warm cool ice-cold wet dry dried organic aqueous acidic basic
@@ -107,8 +111,8 @@ _HEADS: dict[Sort, str] = {
     "solvent": "solvent solvents volatiles",
     "fractions": "fraction fractions eluate eluates",
     "vessel": """flask flasks vial vials tube tubes vessel reactor autoclave beaker bottle bomb
-        rbf container kettle well wells plate ampoule jar pot erlenmeyer""",
-    "apparatus": """condenser thermometer stirrer bar stirbar funnel syringe cannula septum inlet
+        rbf roundbottom round-bottom schlenk container kettle well wells plate ampoule jar pot erlenmeyer""",
+    "apparatus": """condenser thermometer stirrer bar stirbar funnel separator sinter lamp mortar spectrometer syringe cannula septum inlet
         outlet pump pipette cap trap apparatus evaporator oven shaker thermocouple frit paper
         filter column cartridge pad plug bed balloon line desiccator mantle block glovebox
         refrigerator freezer fridge hood box membrane""",
@@ -116,7 +120,9 @@ _HEADS: dict[Sort, str] = {
     "abstract": """temperature time period course completion rate end step steps procedure method
         analysis tlc lcms lc-ms lc/ms color colour volume weight pressure yield purity evolution
         ph example conditions manner use work-up workup eluent eluant gradient theory point total
-        process exotherm conversion consumption portion portions formation progress""",
+        process exotherm conversion consumption portion portions formation progress region range
+        case place intervals day morning weekend speed passage mode way fashion spectrum data
+        activity performance value ratio dryness light moisture air precipitation""",
 }
 HEAD_SORTS: dict[str, Sort] = {
     word: sort for sort, listed in _HEADS.items() for word in word_set(listed)
@@ -159,8 +165,36 @@ SILENT_VERBS = word_set(
     preabsorbed pre-absorbed required needed contained consisted exceeded changed darkened
     deposited melted exhibited shown described reported assigned calculated vented released
     attached connected protected taken_on taken_forward progressed proceeded persisted weighing
+    deemed considered proved tested studied compared illustrated represented defined detailed
+    outlined disclosed mentioned referred listed summarized summarised plotted based preferred
+    contaminated established ended controlled stabilized stabilised discontinued halted interrupted
+    faded exothermed liberated resealed unsealed depressurized installed inserted mounted followed
+    precipitated amounted selected ascertained verified estimated evaluated done undertaken
+    proceed existed included involved offered flame-dried flame_dried oven_dried sampled
     assumed expected induced caused ensured avoided prevented corresponded initiated"""
 )
 # Verbs that pass their meaning on to what follows: "allowed to cool", "subjected to HPLC".
 LIGHT_VERBS = word_set("allowed let permitted subjected submitted applied")
 SOURCE_VERBS = word_set("prepared synthesized synthesised generated")
+
+# Adjectives that tell how an operation is done: "careful addition", "azeotropic removal".
+MANNERS = word_set(
+    """slow careful cautious rapid quick fast gradual subsequent successive sequential azeotropic
+    external gentle vigorous brief final complete rotary vacuum suction gravity hot evaporative
+    continued prolonged thorough repeated standard usual fractional simple partial initial"""
+)
+GASES = word_set("nitrogen argon hydrogen oxygen helium n2 ar h2 o2 co")
+
+_CHEMICAL_LOOK = re.compile(
+    r"""[\d{]|.[A-Z]|\b[A-Z][a-z]?\b
+    | (?i:(?:[ai]te|ide|[aeiy]ne|ol|one|yl|ile|ium|oxy|ole|ose|ase|an|in|form|hyde|urea)s?\b
+    | acid|water|eth[ea]r|ester|brine|\bice\b|carbon|charcoal|ammonia|silica|alumina|buffer|resin
+    | sieves|zinc|iron|copper|nickel|platinum|silver|sul(?:f|ph)ur|reagent|catalyst|base\b|salt
+    | soda|bleach|earth|ether|bicarb|complex|peroxi|phosphorus|\bgas\b|\bdust\b|air\b|gen\b)""",
+    re.VERBOSE,
+)
+
+
+def looks_chemical(name: str) -> bool:
+    """Whether a name has the form of a substance's: a formula, a code or a chemical's ending."""
+    return _CHEMICAL_LOOK.search(name) is not None

@@ -1,29 +1,27 @@
-"""Clauses that part liquids from liquids, and liquids from solids."""
-
-import re
+"""Clauses that part liquids from liquids."""
 
 from rxnsdk.extraction.offline import words
-from rxnsdk.extraction.offline.charging import new_lots
+from rxnsdk.extraction.offline.arguments import Lot
+from rxnsdk.extraction.offline.charging import make_solution, new_lots
 from rxnsdk.extraction.offline.clauses import Clause
-from rxnsdk.extraction.offline.reading import Draft, Reading
+from rxnsdk.extraction.offline.filtering import read_filtration
+from rxnsdk.extraction.offline.finishing import read_purification
+from rxnsdk.extraction.offline.reading import Reading
 from rxnsdk.extraction.offline.things import Thing
-from rxnsdk.extraction.offline.values import count_in
 from rxnsdk_actions import (
     CollectLayer,
-    Concentrate,
-    DrySolid,
     DrySolution,
     Extract,
     Filter,
+    Material,
     Partition,
     PhaseSeparation,
     Purify,
-    Recrystallize,
     Wash,
-    Yield,
 )
 
-_FILTER_AIDS = re.compile(r"(?i:celite|diatom|kiesel|silica|florisil|hyflo|alumina|dicalite)")
+_UNNAMED = words.word_set("layers phases two resulting resultant layer phase")
+_WATER = ("water", "h2o")
 
 
 def layer_named(thing: Thing) -> str | None:
@@ -32,33 +30,61 @@ def layer_named(thing: Thing) -> str | None:
         return None
     if any(part in words.WATERY for part in thing.parts):
         return "aqueous"
-    unnamed = all(part in ("layers", "phases", "two", "resulting") for part in thing.parts)
-    return None if unnamed else "organic"
+    return None if _UNNAMED.issuperset(thing.parts) else "organic"
 
 
-def collect_layer(reading: Reading, clause: Clause, thing: Thing) -> None:
+def collect_layers(reading: Reading, clause: Clause) -> None:
     """Naming a layer as the subject collects it."""
-    layer = layer_named(thing)
-    if layer is None:
+    named = [thing for lot in clause.own_lots for thing in lot.things]
+    if named and named[0].sort in ("abstract", "solvent"):
+        named = clause.things("of", "from")
+    layers = [(thing, _layer_meant(reading, clause, thing)) for thing in named]
+    found = [(thing, layer) for thing, layer in layers if layer]
+    if len({layer for _, layer in found}) > 1 and clause.verb.action is PhaseSeparation:
+        reading.add(PhaseSeparation, clause)
         return
-    if not (reading.last_is(CollectLayer) and reading.drafts[-1].fields["layer"] == layer):
-        reading.add(CollectLayer, clause, layer=layer).span = (thing.start, thing.end)
-    reading.in_hand = "organic" if layer == "organic" else "aqueous"
+    for thing, layer in found[:1]:
+        if not (reading.last_is(CollectLayer) and reading.drafts[-1].fields["layer"] == layer):
+            reading.add(CollectLayer, clause, layer=layer).span = (thing.start, thing.end)
+        reading.in_hand = "organic" if layer == "organic" else "aqueous"
+
+
+def _layer_meant(reading: Reading, clause: Clause, thing: Thing) -> str | None:
+    """In a work-up, "the ether solution" and even "the ether" are the organic layer."""
+    if thing.definite and thing.names_solvent and not thing.has_amount and reading.has_steps:
+        worked_up = clause.verb.action in (Wash, DrySolution, PhaseSeparation)
+        if worked_up and (thing.word == "solution" or thing.word in words.SOLVENTS | {"acetate"}):
+            thing.sort = "layer"
+    return layer_named(thing)
 
 
 def read_separation(reading: Reading, clause: Clause) -> None:
     topic = clause.topic
-    if clause.by_means_of(Filter, Purify) or (topic and layer_named(topic)):
+    if clause.by_means_of(Filter, Purify) or reading.last_is(PhaseSeparation):
         return
-    if topic is None or topic.sort in ("layer", "mixture"):
+    if any(t.word in _INSTRUMENTS or "hplc" in t.word for t in clause.things("by", "on", "using", "of")):
+        read_purification(reading, clause)
+    elif topic and topic.sort in ("solid", "waste"):
+        if clause.is_passive:
+            read_filtration(reading, clause)
+    elif topic and layer_named(topic):
+        return
+    elif topic is None or topic.sort in ("layer", "mixture", "abstract"):
         reading.add(PhaseSeparation, clause)
+
+
+_INSTRUMENTS = words.word_set("column lcms lc-ms sfc tlc gel")
 
 
 def read_partition(reading: Reading, clause: Clause) -> None:
     liquids = clause.things("between", "with", "in", "into", "using")
-    if len(liquids) == 1 and "/" in liquids[0].name:
-        liquids = liquids[0].split("/")
-    first, second, *_ = [*map(reading.values.chemical, liquids), None, None]
+    if not liquids:
+        reading.add(PhaseSeparation, clause)
+        return
+    if len(liquids) == 1 and not liquids[0].has_amount:
+        names = [name.strip() for name in liquids[0].name.split("/")]
+        liquids = [liquids[0].renamed(name, []) for name in names] if all(names) else liquids
+    first, second, *_ = [*map(reading.values.chemical, liquids[:2]), None]
     reading.add(Partition, clause, first=first, second=second)
     reading.in_hand = "mixture"
 
@@ -66,51 +92,42 @@ def read_partition(reading: Reading, clause: Clause) -> None:
 def read_washing(reading: Reading, clause: Clause) -> None:
     """Extracting and washing: each liquid is a step of its own."""
     kind = Extract if clause.verb.action is Extract else Wash
-    lots = new_lots(clause.lots("with", "using", "into", "by", "in") or clause.lots(""))
+    lots = new_lots(clause.lots("with", "using", "into", "by", "in"), sure=False)
+    lots = lots or new_lots(clause.lots("") + (clause.subject if clause.verb.form != "past" else []))
+    liquids = [thing for lot in lots for thing in lot.things]
+    if kind is Extract and len(liquids) == 2 and sum(t.word in _WATER for t in liquids) == 1:
+        read_partition(reading, clause)
+        return
     if not lots:
-        reading.add(kind, clause, repetitions=count_in(clause))
+        reading.add(kind, clause, repetitions=_count_for(clause, clause.head.start, 1))
     for lot in lots:
-        groups = [lot.things] if lot.carrier or lot.solvents else [[t] for t in lot.things]
-        for group in groups:
-            material = reading.values.blend(group)
-            reading.add(kind, clause, material=material, repetitions=clause.count_for(group[0]))
+        for material, thing in liquids_of(reading, clause, lot):
+            count = _count_for(clause, thing.start, thing.count)
+            reading.add(kind, clause, material=material, repetitions=count)
+            if count > 1 and "total" in reading.values.text[slice(*clause.span)]:
+                reading.doubt(clause, "The volume may be the total, and was read as one portion.")
     if kind is Extract:
         reading.in_hand = "organic"
 
 
-def read_filtration(reading: Reading, clause: Clause) -> None:
-    lemma, topic = clause.verb.lemma, clause.topic
-    if lemma == "collected" and (clause.by_means_of(Filter) or not topic or topic.sort != "solid"):
-        return
-    aid = _FILTER_AIDS.search(reading.values.text, *clause.span)
-    through = next((t for t in clause.all_things if _FILTER_AIDS.search(t.name)), None)
-    keep = None
-    leader = clause.previous.verb.lemma if clause.previous and clause.is_means else lemma
-    if aid or reading.last_is(DrySolution) or leader == "removed" or lemma == "decanted":
-        keep = "filtrate"
-    elif topic and topic.sort == "waste":
-        keep = "filtrate"
-    elif (topic and topic.sort in ("solid", "residue")) or leader in ("collected", "isolated"):
-        keep = "precipitate"
-    reading.add(Filter, clause, keep=keep, through=through and reading.values.chemical(through))
-    reading.in_hand = "solid" if keep == "precipitate" else "mixture"
-    reading.filtered = True
+def liquids_of(reading: Reading, clause: Clause, lot: Lot) -> list[tuple[Material, Thing]]:
+    """A lot as the liquids that are used in turn. "A mixture of A and B" is one."""
+    things = lot.things
+    if len(things) == 1 or not (lot.carrier or lot.solvents):
+        return [(reading.values.chemical(thing), thing) for thing in things]
+    if sum(thing.has_amount for thing in things) > 1:
+        return [(make_solution(reading, clause, things, lot.carrier), things[0])]
+    return [(reading.values.blend(things, lot), things[-1])]
 
 
-def settle_filtrations(drafts: list[Draft]) -> None:
-    """What happens next in the sentence shows what a filtration keeps."""
-    kept = None
-    for draft in reversed(drafts):
-        topic = draft.clause.topic if draft.clause else None
-        if draft.kind is Filter:
-            if kept and "keep" not in draft.fields:
-                draft.fields["keep"] = kept
-            kept = None
-        elif topic and topic.sort == "filtrate":
-            kept = "filtrate"
-        elif draft.kind in (Concentrate, DrySolution, Extract, CollectLayer, Purify):
-            kept = "filtrate"
-        elif draft.kind in (DrySolid, Yield, Recrystallize):
-            kept = "precipitate"
-        elif topic and topic.sort == "solid":
-            kept = kept or "precipitate"
+def _count_for(clause: Clause, position: int, own: int) -> int:
+    """How many portions of one liquid are used: "twice with A and once with B"."""
+    if own > 1:
+        return own
+    counts = [t for t in clause.tokens if t.role == "count"]
+    earlier = [token for token in counts if token.start < position]
+    later = [token for token in counts if token.start > position]
+    leads = bool(counts) and all(counts[0].start < t.start for t in clause.things("with"))
+    nearest = earlier[-1:] if leads or not clause.things("with") else later[:1]
+    figure = (nearest or counts[:1] if len(clause.things("with")) < 2 else nearest)[:1]
+    return max(1, int(figure[0].figure.value)) if figure and figure[0].figure else 1

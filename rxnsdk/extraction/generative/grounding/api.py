@@ -98,7 +98,7 @@ def _place(source: Source, actions: Sequence[Action], labels: Collection[str]) -
         }
         extended = {}
         for sentence in sentences:
-            _, last = max((paths[last][0] - costs[last, sentence], last) for last in paths)
+            _, last = min((round(costs[at, sentence] - paths[at][0], 6), at) for at in paths)
             merit = paths[last][0] - costs[last, sentence] + _fit(source, action, sentence, labels)
             extended[sentence] = merit, [*paths[last][1], sentence]
         paths = extended

@@ -8,7 +8,7 @@ from rxnsdk.extraction.generative.grounding.names import Pieces, rest_of_name
 from rxnsdk.extraction.generative.grounding.quantities import accept, matching, trace_quantity
 from rxnsdk.extraction.generative.grounding.source import hull, tidy
 from rxnsdk.extraction.generative.grounding.trace import Trace
-from rxnsdk_actions import Chemical, NonStep, Quantity, Yield
+from rxnsdk_actions import Addition, Chemical, NonStep, Quantity, Yield
 from rxnsdk_actions.materials import UNKNOWN
 from rxnsdk_actions.values import Span
 
@@ -21,7 +21,7 @@ def trace_chemical(trace: Trace, chemical: Chemical) -> Chemical:
     everywhere = trace.source.names.find(tidy(chemical.name))
     places = [pieces for pieces in everywhere if trace.holds(hull(pieces))]
     if not places and isinstance(trace.action, Yield):  # A heading may name the product.
-        places = everywhere
+        places = [pieces for pieces in everywhere if trace.source.is_heading(pieces[0][0])]
     if not places:
         amounts = tuple(trace_quantity(trace, amount) for amount in chemical.quantities)
         unnamed = chemical.model_copy(update={"quantities": amounts, "span": None})
@@ -59,9 +59,11 @@ def _fault_of_name(trace: Trace, chemical: Chemical, pieces: Pieces) -> str | No
     if isinstance(trace.action, NonStep):
         return None
     source, span = trace.source, hull(pieces)
-    for rest in rest_of_name(source.text, span):
-        if not isinstance(trace.action, Yield):  # Nothing is dispensed by a product's name.
-            return f"{chemical.name!r} is only part of {source.words(hull([span, rest]))!r}"
+    if isinstance(trace.action, Yield):
+        is_used = trace.is_taken(span, Addition) or ownership.is_object_of_step(source, span)
+        return f"the text uses {chemical.name!r}, and does not yield it" if is_used else None
+    if rest := next(rest_of_name(source.text, span), None):
+        return f"{chemical.name!r} is only part of {source.words(hull([span, rest]))!r}"
     if not chemical.quantities and all(trace.is_taken(p, type(trace.action)) for p in pieces):
         return f"{chemical.name!r} is used more often than the text names it"
     if rival := ownership.rival_step(source, trace.action, span, chemical=True):

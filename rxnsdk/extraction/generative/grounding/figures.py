@@ -33,12 +33,14 @@ _PH = re.compile(
 _SMALL = rf"\d\d?|{IN_WORDS}"
 _COUNT = re.compile(
     rf"(?i:\b(?P<word>twice|thrice)\b)|(?<![\w.])(?P<before>{_SMALL})(?: ?[×xX*](?![a-zA-Z])"
-    rf"|(?: more| further| additional)?[ -]times\b|(?= [^,;()]{{0,22}}\b(?:portions|aliquots)\b))"
+    rf"|(?: more| further| additional)?[ -]times\b|-?fold (?=extr|wash)|(?= [^,;()]{{0,22}}\b(?:portions|aliquots)\b))"
     rf"|(?:×|(?<![a-zA-Z])[xX]|(?<=m[lL])[xX]) ?(?P<after>\d\d?)(?![\d.]?\d| ?{_UNIT})"
 )
 # "1H-indole", "(2S)" and the "3H" of a spectrum are not hours or seconds.
 _LOCANT = re.compile(r"\d+[HSD]")
 _LABEL = re.compile(r"\d{1,2}[a-z]")
+_NUMBERED = re.compile(r"(?i:compound|example|step|intermediate|preparation|procedure) $")
+_IN_A_NAME = re.compile(r"(?<=[-(\[])[\d,]+-?[a-z](?=\][-\w\[]|\)?-[a-z\[(]{2})")
 
 
 class Figure(NamedTuple):
@@ -82,7 +84,8 @@ def _measures(text: str, position: int, end: int) -> Iterator[Figure]:
 
 def _read(text: str, start: int, end: int) -> Figure | None:
     words = text[start:end]
-    if _LOCANT.fullmatch(words):
+    is_label = _LABEL.fullmatch(words) and _NUMBERED.search(text, max(0, start - 13), start)
+    if is_label or _LOCANT.fullmatch(words) or _IN_A_NAME.match(text, start):
         return None
     read = measure(re.sub(r"\.(?= (?:to|and) )", "", words))
     if read.unit is None and words[0] in "-−–—":  # A dash before an amount is punctuation.

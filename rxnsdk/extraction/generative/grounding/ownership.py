@@ -67,6 +67,16 @@ def rival_step(source: Source, action: Action, span: Span, *, chemical: bool) ->
     return before[:2] if any(verb.announces(action) for verb in steps) else None
 
 
+def is_object_of_step(source: Source, span: Span) -> bool:
+    """As the ethanol of "washed with ethanol to give a solid" is, and the solid is not."""
+    verbs = source.verbs[source.sentence_at(span[0])]
+    before = [v for v in verbs if v.end <= span[0] and (v.is_step or "Yield" in v.classes)]
+    if not before or not before[-1].is_step:
+        return False
+    gap = _outline(source, before[-1].end, span[0])
+    return bool(re.match(r" (?:with|over|in|from|between)\b", gap)) and not re.search("[,;:]", gap)
+
+
 def _follows(source: Source, figure: Figure, name: Span) -> bool:
     gap = _outline(source, name[1], figure.start)
     outside, *inside = re.split(r"[(\[]", _REFERENCE.sub(" ", gap))

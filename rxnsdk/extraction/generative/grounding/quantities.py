@@ -13,7 +13,7 @@ from rxnsdk.extraction.generative.grounding.conventions import (
 from rxnsdk.extraction.generative.grounding.figures import Figure
 from rxnsdk.extraction.generative.grounding.source import overlaps, tidy
 from rxnsdk.extraction.generative.grounding.trace import Trace
-from rxnsdk_actions import Conditioning, NonStep, Quantity, Yield
+from rxnsdk_actions import Conditioning, NonStep, Quantity, SetTemperature, Yield
 from rxnsdk_actions.values import Origin, Span
 
 _CLAUSE_BREAK = re.compile(r"[,;]|\b(?:and|then|followed|before|after)\b")
@@ -58,7 +58,8 @@ def trace_quantity(trace: Trace, quantity: Quantity) -> Quantity:
                 return _found(trace, quantity, span, "derived")
     if not figures and (span := _own_words(trace, quantity)):
         return _found(trace, quantity, span)
-    if quantity.unit == "degC" and not figures and (span := _carried_over(trace, quantity)):
+    goes_on = quantity.unit == "degC" and not isinstance(trace.action, SetTemperature)
+    if goes_on and not figures and (span := _carried_over(trace, quantity)):
         return quantity.model_copy(update={"origin": "derived", "span": source.given_span(span)})
     elsewhere = any(_is_same(figure, quantity) for figure in source.figures)
     absent = f"{quantity.text!r} is not in " + ("this step's sentence" if elsewhere else "the text")
@@ -105,7 +106,7 @@ def _expresses(convention: Convention, quantity: Quantity) -> bool:
 
 def _nearest(trace: Trace, pattern: re.Pattern[str]) -> Span | None:
     spans = [match.span() for match in pattern.finditer(trace.source.text, *trace.bounds)]
-    return min(spans, key=lambda span: (trace.distance(span), trace.is_taken(span)), default=None)
+    return min(spans, key=lambda span: (trace.is_taken(span, Conditioning), trace.distance(span)), default=None)
 
 
 def _fault_of(trace: Trace, quantity: Quantity, figure: Figure) -> str | None:
@@ -121,7 +122,9 @@ def _fault_of(trace: Trace, quantity: Quantity, figure: Figure) -> str | None:
 def _fault_of_place(trace: Trace, quantity: Quantity, span: Span) -> str | None:
     source = trace.source
     if isinstance(trace.action, Conditioning):
-        if quantity.unit == "s" and trace.is_taken(span, Conditioning):
+        # A later step may go on at a temperature, but nothing is brought to it twice.
+        once = quantity.unit == "s" or isinstance(trace.action, SetTemperature)
+        if once and trace.is_taken(span, Conditioning):
             return f"{quantity.text!r} is used more often than the text gives it"
         if quantity.unit == "degC" and (closer := _closer_temperature(trace, span)):
             return f"the text gives this time at {source.words(closer)!r}, not {quantity.text!r}"

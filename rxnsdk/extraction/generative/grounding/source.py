@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rxnsdk.extraction.generative.grounding.figures import Figure, find_figures
+from rxnsdk.extraction.generative.grounding.figures import AMOUNT_UNITS, Figure, find_figures
 from rxnsdk.extraction.generative.grounding.names import NameIndex
 from rxnsdk.extraction.generative.grounding.verbs import Lexicon, Verb
 from rxnsdk.extraction.generative.passages import Passage
@@ -65,6 +65,12 @@ class Source:
 
     def figures_in(self, start: int, end: int) -> Sequence[Figure]:
         return [figure for figure in self.figures if start <= figure.start and figure.end <= end]
+
+    def is_heading(self, position: int) -> bool:
+        """Whether a place lies in a sentence that does nothing and measures nothing out."""
+        sentence = self.sentence_at(position)
+        amounts = (f.measure.unit in AMOUNT_UNITS for f in self.figures_in(*self.sentences[sentence]))
+        return not (self.steps(sentence) or any(amounts) or self.is_analysis(position))
 
     def is_ramp(self, figure: Figure) -> bool:
         """Whether it ends a change, as in "warmed from 0 °C to 20 °C", rather than a range."""

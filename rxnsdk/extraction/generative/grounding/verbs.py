@@ -24,7 +24,7 @@ _STEPS = {
     r"(?:re-?)?(?:heat|cool|warm|chill)(?:ed)?": f"{_HOLDING} DrySolid",
     r"reflux(?:ed|ing)?": "Reflux",
     r"(?:to|left) stand(?:ing)?": "Wait Stir",
-    r"microwaved?": "Microwave",
+    r"microwaved|microwave(?! (?:\w+ )?(?:vial|tube|vessel))": "Microwave",
     r"(?:ultra)?sonicat(?:ed?|ion)": "Sonicate",
     r"de-?gas(?:s?ed)?|purged?|sparged?": "Degas",
     r"partition(?:ed)?": "Partition",
