@@ -1,6 +1,6 @@
 """Text for the people who read a protocol."""
 
-from rxnsdk.planning.sheets import hand_off_note, preparation_sheet, return_text
+from rxnsdk.planning.sheets import hand_off_note, preparation_sheet, returns_text
 from rxnsdk.plans import Plan
 
 
@@ -30,9 +30,8 @@ def visit_text(plan: Plan, indices: list[int]) -> str:
         f"Step {index}{' (cannot wait)' if step.urgent else ''}: {step.instruction}"
         for index, step in steps.items()
     ]
-    returns = {back.vessel: back for step in steps.values() for back in step.returns}
-    lines += [return_text(plan, back) for back in returns.values()]
-    return "\n".join(map(one_line, lines))
+    lines += returns_text(plan, steps.values())
+    return "\n".join(one_line(line) for entry in lines for line in entry.split("\n"))
 
 
 def heading(plan: Plan, notes: list[str]) -> list[str]:

@@ -122,8 +122,7 @@ def shake(work: Work, vessel: str, seconds: float, rpm: int | None = None) -> No
             raise ByHand(f"{work.name(vessel)} stands on no shaker")
         if rpm and not module.shakes(rpm):
             raise ByHand(f"its shaker cannot run at {rpm} rpm")
-        usual = max(work.lab.defaults.shake_rpm, module.min_rpm or 0)
-        rpm = rpm or min(usual, module.max_rpm or usual)
+        rpm = rpm or module.nearest_rpm(work.lab.defaults.shake_rpm)
     work.do(do.Mix(vessels=(vessel,), duration_s=seconds, module=module and module.id, rpm=rpm))
 
 

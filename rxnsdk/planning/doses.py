@@ -98,6 +98,11 @@ class Dose:
         return max(self.parts, key=lambda part: (part.liquid, part.volume_ml))
 
     @cached_property
+    def solutes(self) -> list[Part]:
+        """Every part but the carrier."""
+        return [part for part in self.parts if part is not self.carrier]
+
+    @cached_property
     def label(self) -> str:
         """What to write on its bottle."""
         if len(self.parts) == 1:
@@ -106,8 +111,7 @@ class Dose:
             f"{part.name} ({figure(part.amount_mmol / self.volume_ml)} M)"
             if part.amount_mmol and not part.reagent.is_solvent
             else part.name
-            for part in self.parts
-            if part is not self.carrier
+            for part in self.solutes
         ]
         return f"{listed(names)} in {self.carrier.name}"
 
@@ -147,7 +151,7 @@ class Dose:
         """Its chemicals and their amounts, scaled."""
         if len(self.parts) == 1:
             return self.carrier.text(factor)
-        solutes = listed([part.text(factor) for part in self.parts if part is not self.carrier])
+        solutes = listed([part.text(factor) for part in self.solutes])
         return f"{solutes} in {self.carrier.name}, {volume_text(self.volume_ml * factor)} in all"
 
     def diluted(self, solvent: Part, volume_ml: float) -> "Dose":

@@ -9,9 +9,11 @@ import rxnsdk_actions as act
 from rxnsdk.planning import additions, conditions, isolation, layers
 from rxnsdk.planning.doses import listed
 from rxnsdk.planning.drafts import OWN, Blocked, ByHand, Draft, DraftStep
-from rxnsdk.planning.outline import Operation, Outline, is_built_in
+from rxnsdk.planning.merging import SAMPLING
+from rxnsdk.planning.outline import Operation, Outline
 from rxnsdk.planning.sampling import take_sample
 from rxnsdk.planning.work import Terms, Work
+from rxnsdk_actions.vocabulary import is_built_in
 
 _HANDLERS: dict[type[act.Action], Callable[[Work, Any, str], None]] = {
     act.MakeSolution: additions.make_solution,
@@ -53,6 +55,7 @@ def draft(outline: Outline, terms: Terms) -> Draft:
         outline.name,
         terms.scale,
         terms.workup_scale,
+        terms.workup_on_deck,
         list(notes.vessels.values()),
         notes.steps,
         list(dict.fromkeys(notes.questions)),
@@ -182,5 +185,5 @@ def _sample(work: Work, before: int) -> None:
     assert work.terms.dilution is not None
     earlier = [op for op in work.outline.operations if op.index < before]
     work.operation = (earlier or work.outline.operations)[-1]
-    reason = work.terms.by_hand.get(-1) or _unfit(work, work.operation.stage.lasting - {"cold"})
+    reason = work.terms.by_hand.get(SAMPLING) or _unfit(work, work.operation.stage.lasting - {"cold"})
     _attempt(work, (before - 0.5, OWN), None, reason, partial(take_sample, work, work.terms.dilution))

@@ -75,6 +75,7 @@ class Draft:
     name: str
     scale: float
     workup_scale: float
+    workup_on_deck: bool
     vessels: list[Vessel]
     steps: list[DraftStep]
     questions: list[Question]

@@ -54,9 +54,10 @@ def materials_of(action: Action) -> list[act.Chemical | act.Mixture | None]:
     return [action.material] if isinstance(action, takes_one) else []
 
 
-def is_built_in(action: Action) -> bool:
-    """Whether its class is the vocabulary's own."""
-    return getattr(act, type(action).__name__, None) is type(action)
+def usable_layer_ml(lab: Lab) -> float:
+    """The volume of the shallowest layer that a tip can part in the lab's reaction vessels."""
+    racks = lab.racks("reaction")
+    return racks[0].ml_per_mm * lab.defaults.layer_mm if racks else 0
 
 
 class Outline:
@@ -107,14 +108,14 @@ class Outline:
         adds = isinstance(operation.action, act.Add | act.Quench)
         return bool(adds and operation.stage.workup and bulk and plain)
 
-    def least_workup_share(self) -> float:
-        """How far work-up volumes may shrink: until the typical one equals the reaction's."""
+    def typical_workup_ml(self) -> float | None:
+        """The median of the work-up's bulk volumes, as written."""
         volumes = [
             item.dose.volume_ml
             for operation, item in self.items()
             if item.dose and self.is_workup_volume(operation, item)
         ]
-        return min(1, self._workup_ml() / median(volumes)) if volumes else 1
+        return median(volumes) if volumes else None
 
     def items(self) -> Iterator[tuple[Operation, Item]]:
         """Every chemical that goes in, with its operation."""
@@ -176,6 +177,4 @@ class Outline:
 
     def _workup_ml(self) -> float:
         """The reaction's volume or, if that is too shallow to draw from, that of a usable layer."""
-        racks = self.lab.racks("reaction")
-        shallowest = racks[0].ml_per_mm * self.lab.defaults.layer_mm if racks else 0
-        return max(self.reaction_ml, shallowest) or self.lab.defaults.solvent_ml
+        return max(self.reaction_ml, usable_layer_ml(self.lab)) or self.lab.defaults.solvent_ml

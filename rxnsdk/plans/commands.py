@@ -10,6 +10,7 @@ from rxnsdk.plans.vessels import Portion
 from rxnsdk_actions import Value
 
 Layer = Literal["organic", "aqueous"]
+Kept = Literal["filtrate", "precipitate"]
 
 
 class Stroke(Value):
@@ -125,7 +126,7 @@ class Filter(Value):
     type: Literal["filter"] = "filter"
     vessel: str
     filtrate: str
-    keep: Literal["filtrate", "precipitate"] | None = None
+    keep: Kept | None = None
 
 
 class WashSolid(Value):

@@ -100,6 +100,10 @@ class Module(Value):
             return False
         return rpm is None or self.min_rpm <= rpm <= (self.max_rpm or rpm)
 
+    def nearest_rpm(self, rpm: int) -> int:
+        """The speed within its range that is closest to this one."""
+        return min(max(rpm, self.min_rpm or 0), self.max_rpm or max(rpm, self.min_rpm or 0))
+
 
 class Pipette(Value):
     """A pipette, or a set of channels, with one size of tip."""
@@ -117,6 +121,11 @@ class Pipette(Value):
     reach_mm: float = Field(gt=0, description="How far below a vessel's rim its tip can go.")
     tip_material: str = "polypropylene"
     options: Options = Field(default_factory=dict)
+
+    @property
+    def works_alone(self) -> bool:
+        """Whether it can serve one well without entering its neighbours."""
+        return self.channels == 1 or self.independent
 
     @model_validator(mode="after")
     def _can_split(self) -> Self:

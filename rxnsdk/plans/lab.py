@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -52,7 +53,10 @@ class Defaults(Value):
     dilution_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
     extraction_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
     wash_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
+    layer_mm: float = Field(default=6, gt=0, description="The depth of a layer that a tip can part.")
     drop_ml: float = Field(default=0.03, gt=0)
+    sample_ml: float = Field(default=0.5, gt=0, description="A diluted sample's volume.")
+    sample_solvent: str = "acetonitrile"
 
 
 class Layout(Value):
@@ -98,14 +102,10 @@ class Lab(Value):
         except (ValueError, RecursionError) as error:
             raise InputError(f"The lab file {path} cannot be read: {error}.") from None
 
-    def for_reactions(self, count: int) -> "Lab":
-        """This lab with the first layout that has a well for each reaction, or else the last."""
-        labware = self.labware
-        for layout in self.layouts:
-            if sum(len(rack.wells) for rack in labware if rack.role == "reaction") >= count:
-                break
-            labware = self._with(layout)
-        return self.model_copy(update={"labware": labware, "layouts": ()})
+    def arrangements(self) -> Iterator["Lab"]:
+        """This lab as it stands, then in each of its layouts."""
+        for labware in (self.labware, *map(self._with, self.layouts)):
+            yield self.model_copy(update={"labware": labware, "layouts": ()})
 
     def racks(self, role: Role) -> list[Labware]:
         """The labware that has this role."""
@@ -143,8 +143,12 @@ class Lab(Value):
     def _parts_agree(self) -> Self:
         for labware in (self.labware, *map(self._with, self.layouts)):
             self._check_deck(labware)
-        if self.deck and not (self.pipettes and self.racks("reaction") and self.racks("stock")):
-            raise ValueError("a deck needs a pipette, and labware for reactions and for stocks")
+        single = any(pipette.works_alone for pipette in self.pipettes)
+        if self.deck and not (single and self.racks("reaction") and self.racks("stock")):
+            raise ValueError(
+                "a deck needs a pipette that can serve one well, "
+                "and labware for reactions and for stocks"
+            )
         return self
 
     def _check_deck(self, labware: tuple[Labware, ...]) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from rxnsdk.plans.commands import Confirm, moves_of, vessels_of
+from rxnsdk.plans.commands import Confirm, ReplaceTips, moves_of, vessels_of
 from rxnsdk.plans.lab import Lab
 from rxnsdk.plans.steps import Step
 from rxnsdk.plans.vessels import Vessel
@@ -97,7 +97,7 @@ class Plan(Stored):
     def pause_count(self) -> int:
         """How often the run waits for the operator: the visits, and the robot's own questions."""
         asked = (c for step in self.steps if step.by == "robot" for c in step.commands)
-        return len(self.visits()) + sum(isinstance(command, Confirm) for command in asked)
+        return len(self.visits()) + sum(isinstance(c, Confirm | ReplaceTips) for c in asked)
 
     def starting_volumes(self) -> dict[str, float | None]:
         """Each deck vessel's volume in mL once the preparation sheet is done; None if unknown."""

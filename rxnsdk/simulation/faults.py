@@ -13,7 +13,7 @@ from rxnsdk_actions import Severity
 SLACK_ML = 1e-6
 SLACK_MM = 0.02
 _LITTLE_PRODUCT = 0.25
-_BOOKKEEPING = (do.ExpectProduct, do.Confirm)
+_BOOKKEEPING = (do.ExpectProduct, do.Confirm, do.ReplaceTips)
 
 
 class Fault(NamedTuple):

@@ -1,0 +1,1 @@
+"""One procedure and a table of variations, as a procedure for each well."""
