@@ -5,6 +5,7 @@ from typing import Any
 
 from rxnsdk.extraction.api import extract
 from rxnsdk.planning.api import plan
+from rxnsdk.planning.review import fresh_findings
 from rxnsdk.plans import Plan, Run
 from rxnsdk.reporting.display import as_table
 from rxnsdk.reporting.findings import findings_as_text
@@ -36,10 +37,12 @@ def assert_runs(
     run = simulate(subject)
     failing = [
         finding
-        for finding in run.findings
+        for finding in fresh_findings(subject)
         if finding.severity == "error"
         or (strict and finding.severity == "warning" and finding.code not in allow)
     ]
     if failing:
-        raise AssertionError(f"The dry run fails.\n\n{findings_as_text(failing)}\n\n{as_table(run)}")
+        raise AssertionError(
+            f"The dry run fails.\n\n{findings_as_text(failing)}\n\n{as_table(run)}"
+        )
     return run

@@ -37,7 +37,8 @@ def labware_findings(plan: Plan, table: Substances) -> Iterator[Finding]:
         attackers = [
             reagent.name
             for reagent in map(table.resolve, names)
-            if tags & reagent.hazards.union(*(s.tags for s in reagent.liquids if "solvent" in s.tags))
+            if tags
+            & reagent.hazards.union(*(s.tags for s in reagent.liquids if "solvent" in s.tags))
         ]
         if attackers:
             yield Finding(

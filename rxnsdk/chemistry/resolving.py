@@ -96,7 +96,7 @@ def _shares(solvents: Sequence[Substance], wording: Wording) -> Solvents:
 
 
 def _nature(solvents: Solvents) -> Nature:
-    natures = {nature: 0.0 for nature in ("aqueous", "organic", "cosolvent")}
+    natures = dict.fromkeys(("aqueous", "organic", "cosolvent"), 0.0)
     for solvent, share in solvents:
         natures[solvent.nature if solvent.nature in natures else "cosolvent"] += share
     if natures["organic"] and natures["organic"] >= natures["aqueous"]:

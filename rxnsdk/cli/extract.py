@@ -39,12 +39,12 @@ def run(args: Namespace) -> int:
     form = args.format or _FORMAT_BY_SUFFIX.get(Path(args.output or "").suffix.lower(), "table")
     procedures = [(path, _procedure_in(path, options)) for path in args.files]
     if len(procedures) == 1:
-        text = _written(procedures[0][1], form)
+        text = written(procedures[0][1], form)
     elif form == "json":
         rows = ({"id": path, "procedure": p.model_dump(mode="json")} for path, p in procedures)
         text = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
     else:
-        text = "\n\n".join(f"# {path}\n{_written(p, form).rstrip()}" for path, p in procedures)
+        text = "\n\n".join(f"# {path}\n{written(p, form).rstrip()}" for path, p in procedures)
     common.write_output(args.output, text)
     for path, procedure in procedures:
         common.print_findings(procedure.findings, heading=path if len(procedures) > 1 else None)
@@ -60,7 +60,7 @@ def _procedure_in(path: str, options: dict[str, Any]) -> Procedure:
     return loaded.procedure
 
 
-def _written(procedure: Procedure, form: str) -> str:
+def written(procedure: Procedure, form: str) -> str:
     if form == "table":
         from rxnsdk.reporting.display import as_table
 

@@ -30,7 +30,12 @@ def make_solution(work: Work, action: act.MakeSolution, _: str) -> None:
     light = any(dosing.too_light(work, part, work.terms.scale) for part in dose.parts)
     clear = whole and dose.liquid and not (action.suspension or dose.unpipettable)
     shared = work.terms.among_others or light
-    if clear and poured and (not starts or shared) and (light or (plain and _keeps(work, dose, use))):
+    if (
+        clear
+        and poured
+        and (not starts or shared)
+        and (light or (plain and _keeps(work, dose, use)))
+    ):
         work.by_hand("a stock is made before the run")
         notes.solutions[action.label] = (dose, False)
         work.step.ahead = True
@@ -103,7 +108,7 @@ def add(work: Work, action: act.Addition, vessel: str) -> None:
     notes.filtered = None
     if isinstance(action, act.PH):
         notes.layers.clear()
-        work.do(do.ExpectProduct(vessel=notes.current, layer=None))
+        work.perform(do.ExpectProduct(vessel=notes.current, layer=None))
     return None
 
 
@@ -236,12 +241,12 @@ def _robot_goes_on(work: Work) -> bool:
 def _open(work: Work, vessel: str, atmosphere: str | None) -> None:
     if atmosphere:
         work.need("purge", "handle gases")
-        work.do(do.Purge(vessel=vessel, gas=atmosphere))
+        work.perform(do.Purge(vessel=vessel, gas=atmosphere))
     stays_closed = work.operation.stage.atmosphere or work.bench.heaters
     if not work.robot and work[vessel].cap != "open":
         cap = "vented" if stays_closed else "open"
         if cap != work[vessel].cap:
-            work.do(do.Cap(vessels=(vessel,), state=cap))
+            work.perform(do.Cap(vessels=(vessel,), state=cap))
             work.say(cap_words(work.name(vessel), cap))
     elif work[vessel].cap == "sealed" and work.lab.deck is None:
         work.ready(vessel, "vented")
@@ -300,19 +305,27 @@ def _put_by_eye(
 ) -> str:
     """An amount that only the operator will know; a mark makes the volume known again."""
     held, name = work[vessel], item.chemical.name if item else "what the text calls for"
-    watery = item is not None and (item.reagent.nature == "aqueous" or item.reagent.state != "liquid")
+    watery = item is not None and (
+        item.reagent.nature == "aqueous" or item.reagent.state != "liquid"
+    )
     watery &= item is not None and item.reagent.known
     adds = tuple(p.times(measured[1]) for p in measured[0].portions) if measured else ()
     if not adds and item and item.reagent.nature == "aqueous":
         adds = (_WATER.replace(name=name, volume_ml=held.contents.volume_ml / 4),)
     known = held.volume_known
-    work.do(do.Manual(vessel=vessel, adds=adds, changes_volume=True))
+    work.perform(do.Manual(vessel=vessel, adds=adds, changes_volume=True))
     words = f"about {measured[0].text(measured[1])}" if measured else name
     if not measured and item and item.chemical.quantities:
         words = f"{item.chemical} as written, × {work.terms.scale:.3g}"
-    if known and watery and held.rack and "aqueous" in held.contents.layers() and _robot_goes_on(work):
+    if (
+        known
+        and watery
+        and held.rack
+        and "aqueous" in held.contents.layers()
+        and _robot_goes_on(work)
+    ):
         mark_ml = float(f"{held.contents.volume_ml * 1.5:.2g}")
-        work.do(do.MakeUp(vessel=vessel, portion=_WATER, mark_ml=mark_ml))
+        work.perform(do.MakeUp(vessel=vessel, portion=_WATER, mark_ml=mark_ml))
         work.afterwards = (
             f"Then make it up with water to {volume_text(mark_ml)}, which stands "
             f"{held.rack.height_mm(mark_ml):.0f} mm high. If it is past that mark, "
@@ -354,7 +367,7 @@ def put_mixture(
             volume_ml = written * work.terms.scale
             words = f"{volume_text(volume_ml)} of {work.name(source)}"
     move = do.Move(source=source, destination=vessel, volume_ml=volume_ml)
-    work.do(do.Transfer(moves=(move,), dropwise=dropwise, duration_s=slow_s))
+    work.perform(do.Transfer(moves=(move,), dropwise=dropwise, duration_s=slow_s))
     if source in notes.cloudy:
         notes.cloudy.add(vessel)
     if volume_ml is None:
@@ -409,7 +422,10 @@ def _check_drawable(work: Work, vessel: str) -> None:
     held = work[vessel]
     if not (work.operation.stage.workup and _robot_goes_on(work)):
         work.by_hand("the mixture is poured whole")
-    if vessel in work.notes.cloudy or list(held.contents.phases()) not in (["organic"], ["aqueous"]):
+    if vessel in work.notes.cloudy or list(held.contents.phases()) not in (
+        ["organic"],
+        ["aqueous"],
+    ):
         work.by_hand(f"{work.name(vessel)} is not one clear phase")
     if held.rack and held.rack.dead_ml > _MOST_LEFT_BEHIND * held.contents.volume_ml:
         work.by_hand("a tip would leave too much of the mixture behind")

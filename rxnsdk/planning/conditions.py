@@ -71,7 +71,7 @@ def bring_to(work: Work, vessel: str, target: float | str | None) -> str:
     elif target != held.temperature_c or vessel in notes.unmeasured_heat:
         work.switch_off()
         notes.unmeasured_heat.pop(vessel, None)
-        work.do(do.Heat(vessels=(vessel,), temperature_c=None if ambient else target))
+        work.perform(do.Heat(vessels=(vessel,), temperature_c=None if ambient else target))
     return "" if ambient else f" at {temperature_text(target)}"
 
 
@@ -98,11 +98,11 @@ def hold(work: Work, action: act.Conditioning, vessel: str) -> None:
     if work.robot:
         work.ready(vessel, cap)
     elif cap != work[vessel].cap:
-        work.do(do.Cap(vessels=(vessel,), state=cap))
+        work.perform(do.Cap(vessels=(vessel,), state=cap))
         work.say(cap_words(work.name(vessel), cap))
     if action.atmosphere or isinstance(action, act.Degas):
         time = seconds if isinstance(action, act.Degas) else None
-        work.do(do.Purge(vessel=vessel, gas=action.atmosphere, duration_s=time))
+        work.perform(do.Purge(vessel=vessel, gas=action.atmosphere, duration_s=time))
     at = _reflux(work, action, vessel, target) if boils else bring_to(work, vessel, target)
     if not at and (target is not None or not work.is_ambient(before)):
         at = " at room temperature"
@@ -110,7 +110,7 @@ def hold(work: Work, action: act.Conditioning, vessel: str) -> None:
     work.say(_words(work, action, vessel, at, seconds))
     if action.until and work.robot:
         question = f"Is the end point reached ({action.until})? If not, wait until it is."
-        work.do(do.Confirm(vessels=(vessel,), question=question))
+        work.perform(do.Confirm(vessels=(vessel,), question=question))
 
 
 def shake(work: Work, vessel: str, seconds: float, rpm: int | None = None) -> None:
@@ -123,7 +123,9 @@ def shake(work: Work, vessel: str, seconds: float, rpm: int | None = None) -> No
         if rpm and not module.shakes(rpm):
             raise ByHand(f"its shaker cannot run at {rpm} rpm")
         rpm = rpm or module.nearest_rpm(work.lab.defaults.shake_rpm)
-    work.do(do.Mix(vessels=(vessel,), duration_s=seconds, module=module and module.id, rpm=rpm))
+    work.perform(
+        do.Mix(vessels=(vessel,), duration_s=seconds, module=module and module.id, rpm=rpm)
+    )
 
 
 def _bring_by_robot(work: Work, vessel: str, target: float, ambient: bool) -> None:
@@ -146,7 +148,7 @@ def _bring_by_robot(work: Work, vessel: str, target: float, ambient: bool) -> No
             module=module.id,
             ramp_s=work.ramp_s(vessel, target),
         )
-        work.do(command)
+        work.perform(command)
 
 
 def _check_heating(work: Work, vessel: str, target: float) -> None:
@@ -212,7 +214,7 @@ def _reflux(work: Work, action: act.Conditioning, vessel: str, target: float | s
             module=module and module.id,
             ramp_s=work.ramp_s(vessel, degrees) if module else 0,
         )
-        work.do(command)
+        work.perform(command)
     work.notes.unmeasured_heat[vessel] = "reflux"
     about = f" (about {temperature_text(degrees)})" if degrees else ""
     trap = " with a Dean-Stark trap" if getattr(action, "dean_stark", False) else ""
@@ -278,10 +280,10 @@ def _pass_time(work: Work, action: act.Conditioning, vessel: str, seconds: float
         return
     if seconds is None or isinstance(action, act.Microwave | act.Sonicate):
         if not work.robot:
-            work.do(do.Manual(vessel=vessel, duration_s=seconds))
+            work.perform(do.Manual(vessel=vessel, duration_s=seconds))
     elif isinstance(action, act.Wait):
         work.need("wait", "wait")
-        work.do(do.Wait(duration_s=seconds))
+        work.perform(do.Wait(duration_s=seconds))
         work.touch(vessel)
     else:
         speed = getattr(action, "speed", None)

@@ -14,7 +14,9 @@ from rxnsdk.simulation.contents import LIQUIDS, Contents
 # For the room that a weighed substance takes, where nothing better is known.
 _USUAL_DENSITY = 1.2
 _USUAL_MOLAR_MASS = 250
-_TEMPERED = re.compile(r"\b(ice|iced|cold|(pre-?)?(chilled|cooled|heated)|hot|warm|boiling)\b", re.I)
+_TEMPERED = re.compile(
+    r"\b(ice|iced|cold|(pre-?)?(chilled|cooled|heated)|hot|warm|boiling)\b", re.I
+)
 
 
 @dataclass(frozen=True)

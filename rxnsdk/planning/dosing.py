@@ -90,7 +90,11 @@ def measurable(work: Work, dose: Dose, factor: float) -> Dose:
         return dose
     volume_ml = max(least_ul * 1.25, _DILUTED_UL) / 1000
     solvent = part if len(dose.parts) > 1 else work.outline.solvent
-    if solvent and solvent.reagent.is_solvent and _dissolves(work, dose, solvent, volume_ml / factor):
+    if (
+        solvent
+        and solvent.reagent.is_solvent
+        and _dissolves(work, dose, solvent, volume_ml / factor)
+    ):
         work.remark(
             "diluted-dose",
             "note",
@@ -173,7 +177,7 @@ def weigh(work: Work, part: Part, factor: float, vessel: str | None) -> float:
 def _put_solid(work: Work, part: Part, factor: float, vessel: str, slow_s: float | None) -> str:
     if part.reagent.state == "gas":
         work.by_hand(f"{part.name} is a gas")
-        work.do(do.Manual(vessel=vessel, duration_s=slow_s, changes_volume=True))
+        work.perform(do.Manual(vessel=vessel, duration_s=slow_s, changes_volume=True))
         return part.text(factor)
     work.need("add-solid", "weigh")
     if part.mass_g is None:
@@ -183,7 +187,7 @@ def _put_solid(work: Work, part: Part, factor: float, vessel: str, slow_s: float
     work.ready_for_liquid(vessel)
     factor = weigh(work, part, factor, None)
     for portion in part.portions:
-        work.do(do.AddSolid(vessel=vessel, portion=portion.times(factor), duration_s=slow_s))
+        work.perform(do.AddSolid(vessel=vessel, portion=portion.times(factor), duration_s=slow_s))
     return part.text(factor)
 
 

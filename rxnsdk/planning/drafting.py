@@ -185,5 +185,9 @@ def _sample(work: Work, before: int) -> None:
     assert work.terms.dilution is not None
     earlier = [op for op in work.outline.operations if op.index < before]
     work.operation = (earlier or work.outline.operations)[-1]
-    reason = work.terms.by_hand.get(SAMPLING) or _unfit(work, work.operation.stage.lasting - {"cold"})
-    _attempt(work, (before - 0.5, OWN), None, reason, partial(take_sample, work, work.terms.dilution))
+    reason = work.terms.by_hand.get(SAMPLING) or _unfit(
+        work, work.operation.stage.lasting - {"cold"}
+    )
+    _attempt(
+        work, (before - 0.5, OWN), None, reason, partial(take_sample, work, work.terms.dilution)
+    )

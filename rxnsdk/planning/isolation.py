@@ -32,7 +32,7 @@ def filter_off(work: Work, action: act.Filter, vessel: str) -> None:
         work.by_hand(f"it is filtered at {action.temperature.text}")
     vessel = _at_hand(work, vessel, cool=action.temperature is None)
     filtrate = work.new_vessel("filtrate", "workup", "bench")
-    work.do(do.Filter(vessel=vessel, filtrate=filtrate, keep=keep))
+    work.perform(do.Filter(vessel=vessel, filtrate=filtrate, keep=keep))
     notes = work.notes
     notes.current = filtrate if keep == "filtrate" else vessel
     notes.labels |= {action.filtrate_label: filtrate, action.precipitate_label: vessel}
@@ -70,7 +70,7 @@ def wash(work: Work, action: act.Wash, vessel: str) -> None:
         liquid = dose.text(factor)
     else:
         work.by_hand("the text does not say what liquid, or how much")
-        work.do(do.Manual(vessel=solid, changes_volume=True))
+        work.perform(do.Manual(vessel=solid, changes_volume=True))
         liquid = scaled(work, action.material) if action.material else "the text's liquid"
     at = f" at {action.temperature.text}" if action.temperature else ""
     times = layers.times(action.repetitions)
@@ -86,7 +86,7 @@ def dry_solution(work: Work, action: act.DrySolution, vessel: str) -> None:
     vessel = layers.only_layer(work, _at_hand(work, vessel, parted=False), "organic")
     name = action.desiccant.name if action.desiccant else "a desiccant"
     seconds = duration_of(work, action.duration)
-    work.do(do.Dry(vessel=vessel, desiccant=name, duration_s=seconds))
+    work.perform(do.Dry(vessel=vessel, desiccant=name, duration_s=seconds))
     work.notes.filtered = None
     over = scaled(work, action.desiccant) if action.desiccant else name
     work.say(f"Dry {work.name(vessel)} over {over}{_time(action.duration, seconds)}.")
@@ -106,7 +106,7 @@ def dry_solid(work: Work, action: act.DrySolid, vessel: str) -> None:
         pressure_bar=action.pressure.value if action.pressure else None,
         vacuum=bool(action.pressure) or "vacu" in (action.atmosphere or ""),
     )
-    work.do(command)
+    work.perform(command)
     how = _with(at=action.temperature, under=action.atmosphere, beside=action.desiccant)
     how += f" ({action.pressure})" if action.pressure else ""
     work.say(f"Dry the solid in {work.name(vessel)}{_time(action.duration, seconds)}{how}.")
@@ -121,12 +121,12 @@ def concentrate(work: Work, action: act.Concentrate, vessel: str) -> None:
     work.notes.kept.pop(vessel, None)
     if action.to_volume:
         work.by_hand("its end is judged by eye")
-        work.do(do.Manual(vessel=vessel, changes_volume=True))
+        work.perform(do.Manual(vessel=vessel, changes_volume=True))
         work.say(f"Concentrate {work.name(vessel)} to {_amount(work, action.to_volume)}{how}.")
         return
     bar = action.pressure.value if action.pressure else None
     degrees = _figure(work, action.temperature)
-    work.do(do.Evaporate(vessel=vessel, temperature_c=degrees, pressure_bar=bar))
+    work.perform(do.Evaporate(vessel=vessel, temperature_c=degrees, pressure_bar=bar))
     work.say(f"Evaporate the solvent from {work.name(vessel)}{how}.")
 
 
@@ -136,7 +136,7 @@ def purify(work: Work, action: act.Purify, vessel: str) -> None:
     vessel = _at_hand(work, vessel)
     pure = work.notes.current = work.new_vessel("product vessel", "workup", "bench")
     eluent = str(action.eluent) if action.eluent else None
-    work.do(do.Purify(vessel=vessel, destination=pure, method=action.method, eluent=eluent))
+    work.perform(do.Purify(vessel=vessel, destination=pure, method=action.method, eluent=eluent))
     work.notes.filtered, work.notes.layers = None, {}
     sorbent = action.sorbent and scaled(work, action.sorbent)
     how = _with(by=action.method, on=sorbent, at=action.temperature, under=action.pressure)
@@ -161,14 +161,14 @@ def crystallise(work: Work, action: act.Recrystallize | act.Triturate, vessel: s
         solvent = scaled(work, action.material) if action.material else "a suitable solvent"
     at = bring_to(work, vessel, temperature_of(work, action.temperature))
     if isinstance(action, act.Recrystallize):
-        work.do(do.Manual(vessel=vessel, changes_volume=True))
+        work.perform(do.Manual(vessel=vessel, changes_volume=True))
         work.say(f"Recrystallise what is in {work.name(vessel)} from {solvent}{at}.")
         return
     seconds = duration_of(work, action.duration)
     if seconds is None and work.robot:
         seconds, key = work.lab.defaults.wait_s, f"{work.operation.index}.duration"
         work.assume(key, "the time, which the text omits,", duration_text(seconds), "wait_s")
-    shake(work, vessel, seconds) if seconds else work.do(do.Manual(vessel=vessel))
+    shake(work, vessel, seconds) if seconds else work.perform(do.Manual(vessel=vessel))
     time = _time(action.duration, seconds)
     work.say(f"Triturate what is in {work.name(vessel)} with {solvent}{time}{at}.")
 
@@ -177,7 +177,7 @@ def weigh_product(work: Work, action: act.Yield, vessel: str) -> None:
     """Record what the work gave."""
     work.by_hand("the product is judged and weighed by hand")
     work.switch_off()
-    work.do(do.Manual(vessel=vessel))
+    work.perform(do.Manual(vessel=vessel))
     name = action.material.name if action.material else "the product"
     figures = (*(action.material.quantities if action.material else ()), *action.quantities)
     expected = ", ".join(_amount(work, quantity) for quantity in figures)
@@ -208,7 +208,7 @@ def as_written(work: Work, action: act.Action, vessel: str) -> None:
         work.say(f"Multiply the text's amounts by {figure(work.terms.scale)}.")
     duration = getattr(action, "duration", None)
     seconds = duration.value if isinstance(duration, act.Duration) else None
-    work.do(do.Manual(vessel=vessel, duration_s=seconds, changes_volume=True))
+    work.perform(do.Manual(vessel=vessel, duration_s=seconds, changes_volume=True))
     work.notes.cloudy.add(vessel)
 
 
@@ -234,10 +234,10 @@ def _at_hand(work: Work, vessel: str, *, cool: bool = True, parted: bool = True)
     work.switch_off()
     if not work.robot:
         if work[vessel].cap != "open":
-            work.do(do.Cap(vessels=(vessel,), state="open"))
+            work.perform(do.Cap(vessels=(vessel,), state="open"))
         work.notes.unmeasured_heat.pop(vessel, None)
         if work[vessel].temperature_c != work.bench.room_c:
-            work.do(do.Heat(vessels=(vessel,), temperature_c=None))
+            work.perform(do.Heat(vessels=(vessel,), temperature_c=None))
     return layers.only_layer(work, vessel) if parted else vessel
 
 

@@ -160,7 +160,7 @@ def _begin(work: Work, vessel: str) -> str:
     work.switch_off()
     warm = work.notes.unmeasured_heat.pop(vessel, None)
     if warm or not work.is_ambient(work[vessel].temperature_c):
-        work.do(do.Heat(vessels=(vessel,), temperature_c=None))
+        work.perform(do.Heat(vessels=(vessel,), temperature_c=None))
         work.say(f"Let {work.name(vessel)} reach room temperature.")
     return work.leave_deck(vessel)
 
@@ -194,7 +194,7 @@ def _expect(work: Work, vessel: str, layer: do.Layer) -> None:
         moves_on = any(getattr(action, "layer", "") == "aqueous" for action in later)
         layer = "aqueous" if moves_on and _aqueous_goes_on(work) else layer
     if work[vessel].contents.favours != layer:
-        work.do(do.ExpectProduct(vessel=vessel, layer=layer))
+        work.perform(do.ExpectProduct(vessel=vessel, layer=layer))
 
 
 def _add_liquid(
@@ -208,7 +208,7 @@ def _add_liquid(
         slowly = ", added slowly as it gives gas" if work.operation.stage.forms_gas else ""
         return dosing.put(work, *measured, vessel, slow_s=slow_s) + slowly
     work.by_hand("the text does not say what liquid, or how much")
-    work.do(do.Manual(vessel=vessel, changes_volume=True))
+    work.perform(do.Manual(vessel=vessel, changes_volume=True))
     return item.chemical.name if item else "the liquid that the text calls for"
 
 
@@ -224,7 +224,7 @@ def _settle(work: Work, vessel: str) -> None:
         work.step.commands.append(Pour("mix", vessel, vessel, volume_ml, volatile=True))
     else:
         shake(work, vessel, defaults.mix_s)
-    work.do(do.Wait(duration_s=defaults.settle_s))
+    work.perform(do.Wait(duration_s=defaults.settle_s))
 
 
 def _check_layers(work: Work, vessel: str) -> None:
@@ -313,7 +313,7 @@ def _confirm_split(work: Work, vessel: str, layer: do.Layer) -> None:
             f", meeting within {figure(margin.interface_margin_mm)} mm of "
             f"{height:.0f} mm above the floor"
         )
-    work.do(do.Confirm(vessels=(vessel,), question=question + "?"))
+    work.perform(do.Confirm(vessels=(vessel,), question=question + "?"))
 
 
 def _draw_all(work: Work, vessel: str, layer: do.Layer, into: str) -> None:
@@ -321,9 +321,9 @@ def _draw_all(work: Work, vessel: str, layer: do.Layer, into: str) -> None:
     position = contents.position(layer) if len(contents.layers()) > 1 else None
     move = do.Move(source=vessel, destination=into, volume_ml=None)
     if contents.layers() == [layer] and isinstance(work.operation.action, act.Wash):
-        work.do(do.Manual(vessel=vessel, changes_volume=True))  # no split is foreseen
+        work.perform(do.Manual(vessel=vessel, changes_volume=True))  # no split is foreseen
     else:
-        work.do(do.Separate(moves=(move,), layer=layer, position=position))
+        work.perform(do.Separate(moves=(move,), layer=layer, position=position))
 
 
 def _record(

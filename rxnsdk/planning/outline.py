@@ -151,7 +151,9 @@ class Outline:
         default = "drop_ml" if ml and chemical.quantity("drop") else None
         missing = chemical in operation.stage.unmeasured
         written = any(q.dimension in ("equivalents", "parts") for q in chemical.quantities)
-        if not (ml or g or mmol or missing or written) and self._takes_a_default(operation, reagent):
+        if not (ml or g or mmol or missing or written) and self._takes_a_default(
+            operation, reagent
+        ):
             default, ml = self._default_volume(operation)
         part = measured_part(reagent, chemical.name, key, ml=ml, g=g, mmol=mmol)
         dose = Dose((part,)) if part else None

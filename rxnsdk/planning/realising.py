@@ -99,7 +99,11 @@ class Realiser:
             reason="these stocks waited capped",
             returns=tuple(
                 Return(
-                    vessel=v.id, place=v.place, volume_ml=v.load_ml, temperature_c=room_c, cap="open"
+                    vessel=v.id,
+                    place=v.place,
+                    volume_ml=v.load_ml,
+                    temperature_c=room_c,
+                    cap="open",
                 )
                 for v in vessels
             ),

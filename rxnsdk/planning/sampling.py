@@ -44,8 +44,10 @@ def take_sample(work: Work, dilution: float) -> None:
         work.touch(well)
     else:
         if held.cap != "open":
-            work.do(do.Cap(vessels=(vessel,), state="open"))
-        work.do(do.Transfer(moves=(do.Move(source=vessel, destination=well, volume_ml=sample_ml),)))
+            work.perform(do.Cap(vessels=(vessel,), state="open"))
+        work.perform(
+            do.Transfer(moves=(do.Move(source=vessel, destination=well, volume_ml=sample_ml),))
+        )
     work.say(
         f"Sample: put {added} and {volume_text(sample_ml)} from {work.name(vessel)} into "
         f"{work.name(well)}, a {figure(dilution)}-fold dilution."

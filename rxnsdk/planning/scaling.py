@@ -40,7 +40,9 @@ def read_scale(scale: Scale | None) -> float | Quantity | None:
     wanted: float | Quantity | None = None
     if isinstance(scale, Quantity):
         wanted = scale
-    elif isinstance(scale, str | int | float) and not isinstance(scale, bool) and str(scale).strip():
+    elif (
+        isinstance(scale, str | int | float) and not isinstance(scale, bool) and str(scale).strip()
+    ):
         try:
             wanted = float(str(scale).strip().rstrip("x×"))
         except ValueError:
@@ -161,7 +163,9 @@ def _shrink(
 ) -> tuple[float, list[Draft]]:
     drafts = _attempt(jobs, factor, share, workup)
     for _ in range(_ROUNDS):
-        fill = max((d.fill for job, d in zip(jobs, drafts, strict=True) if not job.pinned), default=0)
+        fill = max(
+            (d.fill for job, d in zip(jobs, drafts, strict=True) if not job.pinned), default=0
+        )
         if fill <= _FULL:
             break
         factor = _rounded_down(factor / fill, jobs[0].outline)

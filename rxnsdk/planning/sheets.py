@@ -45,7 +45,9 @@ def hand_off_note(plan: Plan) -> str:
     """What is left for the operator once the heaters are off."""
     before, during, after = plan.stages()
     if not during:
-        return "HAND-OFF\n\nThe robot has no step: all are on the preparation sheet.\n" * bool(before)
+        return "HAND-OFF\n\nThe robot has no step: all are on the preparation sheet.\n" * bool(
+            before
+        )
     lines = [f"[ ] {_numbered(index, plan.steps[index])}" for index in after]
     return "\n".join(["HAND-OFF", "", *(lines or ["Nothing is left to do."])]) + "\n"
 
@@ -60,7 +62,9 @@ def plate_map(plan: Plan) -> dict[str, str]:
             for index, action in enumerate(reaction.procedure.actions)
             for value in (
                 *action.all_chemicals(),
-                *filter(None, (getattr(action, name, None) for name in ("temperature", "duration"))),
+                *filter(
+                    None, (getattr(action, name, None) for name in ("temperature", "duration"))
+                ),
             )
         ]
         for reaction in plan.reactions
@@ -104,7 +108,9 @@ def _shared_return(plan: Plan, backs: list[Return]) -> str:
     volume = " to ".join(dict.fromkeys(map(volume_text, (volumes[0], volumes[-1]))))
     if any(back.volume_ml is None for back in backs):
         volume = "volumes unknown"
-    where = f"go to their own wells of {first.place.labware}" if first.place else "stay off the deck"
+    where = (
+        f"go to their own wells of {first.place.labware}" if first.place else "stay off the deck"
+    )
     return (
         f"{len(backs)} vessels ({plan.vessel(first.vessel).label}) {where}: {volume}, "
         f"{temperature_text(first.temperature_c)}, {_CAPS[first.cap]}."

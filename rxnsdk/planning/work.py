@@ -132,7 +132,9 @@ class Work:
         labels = {vessel.label for vessel in self.notes.vessels.values()}
         numbered = (f"{label} {number}" for number in range(2, len(labels) + 2))
         label = next(each for each in (label, *numbered) if each not in labels)
-        name = label.replace(" vessel", "").replace(" ", "-") + (f"-{self.outline.name}" * self.terms.among_others)
+        name = label.replace(" vessel", "").replace(" ", "-") + (
+            f"-{self.outline.name}" * self.terms.among_others
+        )
         self.notes.vessels[name] = Vessel(
             id=name, label=label, role=role, place=place, reaction=self.outline.name
         )
@@ -151,7 +153,7 @@ class Work:
         if self.robot:
             raise ByHand(reason)
 
-    def do(self, command: do.Command) -> None:
+    def perform(self, command: do.Command) -> None:
         """Carry out a command as part of the step."""
         self.bench.apply(command, robot=self.robot)
         self.step.commands.append(command)
@@ -243,7 +245,7 @@ class Work:
         if self[vessel].cap != cap:
             command = do.Cap(vessels=(vessel,), state=cap)
             if "cap" in self.lab.commands and vessel not in self.notes.away:
-                self.do(command)
+                self.perform(command)
             else:
                 self._set_up(READYING, command, cap_words(self.name(vessel), cap))
         if vessel in self.notes.away:
@@ -267,7 +269,7 @@ class Work:
         move = do.Move(source=source, destination=destination, volume_ml=None)
         if self.is_empty(destination):
             self[destination].temperature_c = self[source].temperature_c
-        self.do(do.Transfer(moves=(move,)))
+        self.perform(do.Transfer(moves=(move,)))
         self.follow(source, destination)
         if source in notes.cloudy:
             notes.cloudy.add(destination)
@@ -336,5 +338,3 @@ def cap_words(name: str, cap: CapState) -> str:
         "vented": f"Close {name} with a vented cap.",
         "sealed": f"Seal {name}.",
     }[cap]
-
-

@@ -53,7 +53,9 @@ class Defaults(Value):
     dilution_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
     extraction_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
     wash_volumes: float = Field(default=1, gt=0, description="Per volume of the reaction.")
-    layer_mm: float = Field(default=6, gt=0, description="The depth of a layer that a tip can part.")
+    layer_mm: float = Field(
+        default=6, gt=0, description="The depth of a layer that a tip can part."
+    )
     drop_ml: float = Field(default=0.03, gt=0)
     sample_ml: float = Field(default=0.5, gt=0, description="A diluted sample's volume.")
     sample_solvent: str = "acetonitrile"

@@ -49,7 +49,9 @@ class Columns:
         operations = [a for a in procedure.actions if not isinstance(a, act.Yield | act.NoAction)]
         names = [chemical.name for action in operations for chemical in action.all_chemicals()]
         figures = [quantity.text for action in operations for quantity in action.all_quantities()]
-        self.placeholders = list(dict.fromkeys(p for w in names + figures for p in placeholders_in(w)))
+        self.placeholders = list(
+            dict.fromkeys(p for w in names + figures for p in placeholders_in(w))
+        )
         self.chemicals = list(dict.fromkeys(name for name in names if not placeholders_in(name)))
 
     def expected(self) -> list[str]:
@@ -58,7 +60,11 @@ class Columns:
 
     def read(self, heading: str) -> Column | None:
         """What a column changes; None if it names nothing in the procedure."""
-        if (match := KEY.fullmatch(heading)) and match["field"] != "by" and "weighed" not in heading:
+        if (
+            (match := KEY.fullmatch(heading))
+            and match["field"] != "by"
+            and "weighed" not in heading
+        ):
             return Column(heading, heading, key=heading)
         if subject := self._subject(heading):
             return Column(heading, subject)
@@ -70,7 +76,9 @@ class Columns:
             return Column(heading, heading, unit=unit, key=self._condition_key(heading, field))
         for words in (column_key(f"{stem} {unit}"), column_key(stem)):
             for suffix, (detail, own_unit) in _DETAILS.items():
-                if words.endswith(f" {suffix}") and (subject := self._subject(words[: -len(suffix)])):
+                if words.endswith(f" {suffix}") and (
+                    subject := self._subject(words[: -len(suffix)])
+                ):
                     return Column(heading, subject, detail, own_unit or unit)
         return None
 
@@ -81,7 +89,9 @@ class Columns:
                 return name
         reagent = self._table.resolve(words) if words else None
         for name in self.chemicals:
-            same_bottle = reagent and reagent.known and self._table.resolve(name).label == reagent.label
+            same_bottle = (
+                reagent and reagent.known and self._table.resolve(name).label == reagent.label
+            )
             if same_bottle or name_key(name).casefold() == name_key(words).casefold():
                 return name
         return None

@@ -148,7 +148,9 @@ class Exchange:
         if not molar_mass:
             raise InputError(f"{cell!r} is not a molar mass, such as 107.15.")
         moles = chemical.quantity("mmol")
-        mmol = moles.value if moles else (equivalents_of(chemical) or 0) * (self._limiting_mmol or 0)
+        mmol = (
+            moles.value if moles else (equivalents_of(chemical) or 0) * (self._limiting_mmol or 0)
+        )
         if not mmol or chemical.quantity("g") or self._table.resolve(chemical).form == "solution":
             return chemical
         mass = act.Quantity(f"{mmol * molar_mass:.4f} mg", origin="derived")

@@ -30,7 +30,9 @@ def read_rows(vary: Variations, expected: Iterable[str]) -> list[Row]:
     """Every row. The header of a file is found by the `expected` column names."""
     if isinstance(vary, str | Path):
         found = []
-        for row in islice(read_table(vary, expected=[*WELL_COLUMNS, *expected]).rows, MAX_WELLS + 1):
+        for row in islice(
+            read_table(vary, expected=[*WELL_COLUMNS, *expected]).rows, MAX_WELLS + 1
+        ):
             if row.fault:
                 raise InputError(f"In {vary}, {row.fault}.")
             found.append((f"In {vary}, row {row.number}", row.cells))
@@ -51,7 +53,9 @@ def read_rows(vary: Variations, expected: Iterable[str]) -> list[Row]:
 
 def _dicts(vary: object) -> list[dict[str, str]]:
     if isinstance(vary, Mapping):
-        lists = [v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for v in vary.values()]
+        lists = [
+            v if isinstance(v, Iterable) and not isinstance(v, str) else [v] for v in vary.values()
+        ]
         values = [list(islice(each, MAX_WELLS + 1)) for each in lists]
         if (size := math.prod(map(len, values))) > MAX_WELLS:
             raise InputError(f"The grid has {size} wells or more; a plate takes {MAX_WELLS}.")

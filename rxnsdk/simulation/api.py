@@ -157,7 +157,9 @@ def _state(held: Held) -> VesselState:
         cap=held.cap,
         contents=contents.portions(),
         phases=tuple(
-            Phase(kind=kind, volume_ml=volumes[kind], product=contents.product * shares.get(kind, 0))
+            Phase(
+                kind=kind, volume_ml=volumes[kind], product=contents.product * shares.get(kind, 0)
+            )
             for kind in sorted(volumes, key=order.index)
         ),
         product=contents.product,

@@ -71,7 +71,9 @@ class Contents:
 
     def take_volume(self, volume_ml: float | None) -> "Contents":
         """Remove a well-mixed part, or everything."""
-        share = 1 if volume_ml is None or volume_ml >= self.volume_ml else volume_ml / self.volume_ml
+        share = (
+            1 if volume_ml is None or volume_ml >= self.volume_ml else volume_ml / self.volume_ml
+        )
         return self.take(lambda _: share, product=share)
 
     def take_layer(self, layer: Layer, volume_ml: float | None) -> "Contents":

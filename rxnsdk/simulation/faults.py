@@ -100,7 +100,9 @@ def _shaking(bench: Bench, command: do.Mix) -> Iterator[Fault]:
             yield Fault("module-limit", None, f"The module {module.id!r} cannot shake{speed}.")
 
 
-def _product_left_behind(bench: Bench, command: do.Dry | do.Evaporate | do.Purify) -> Iterator[Fault]:
+def _product_left_behind(
+    bench: Bench, command: do.Dry | do.Evaporate | do.Purify
+) -> Iterator[Fault]:
     name, contents = command.vessel, bench.vessels[command.vessel].contents
     remedy = "Check which layer the text keeps; the other one is set aside, not discarded."
     phases = contents.phases()
@@ -113,7 +115,9 @@ def _product_left_behind(bench: Bench, command: do.Dry | do.Evaporate | do.Purif
         yield Fault("wrong-layer", name, message, remedy, "warning")
 
 
-def move_faults(bench: Bench, command: do.Command, move: do.Move, *, robot: bool) -> Iterator[Fault]:
+def move_faults(
+    bench: Bench, command: do.Command, move: do.Move, *, robot: bool
+) -> Iterator[Fault]:
     """The faults of one move."""
     source = bench.vessels[move.source]
     on_deck = robot and bench.lab.deck is not None
@@ -127,7 +131,9 @@ def move_faults(bench: Bench, command: do.Command, move: do.Move, *, robot: bool
     if not on_deck:
         return
     if move.stroke is None or move.volume_ml is None:
-        yield Fault("pipette-range", move.source, f"A move from {move.source} has no tip or volume.")
+        yield Fault(
+            "pipette-range", move.source, f"A move from {move.source} has no tip or volume."
+        )
         return
     pipette = bench.lab.pipette(move.stroke.pipette)
     correction = bench.lab.liquid_classes[move.stroke.liquid_class].correction
@@ -179,7 +185,9 @@ def _layer_faults(source: Held, command: do.Separate, move: do.Move) -> Iterator
         message = f"The {layer} layer of {name} lies at the {position}, not the {command.position}."
         yield Fault("wrong-layer", name, message)
     elif move.stroke and source.rack:
-        lower_ml = phases[other_layer(layer)] if position == "top" else there - (move.volume_ml or 0)
+        lower_ml = (
+            phases[other_layer(layer)] if position == "top" else there - (move.volume_ml or 0)
+        )
         if position is None or not _on_its_side(source.rack, move.stroke, lower_ml, position):
             message = f"At {figure(move.stroke.draw_mm)} mm the tip is not in the {layer} layer."
             yield Fault("wrong-layer", name, f"{message[:-1]} of {name}.")

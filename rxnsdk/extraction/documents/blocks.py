@@ -68,7 +68,9 @@ def from_symbol_font(text: str) -> str:
 
 
 def is_symbol_font(name: str) -> bool:
-    return re.match(r"(?:\w{6}\+)?symbol(?:mt|ps)?(?:$|[,\-])", name.strip("'\" ").lower()) is not None
+    return (
+        re.match(r"(?:\w{6}\+)?symbol(?:mt|ps)?(?:$|[,\-])", name.strip("'\" ").lower()) is not None
+    )
 
 
 def tidy(text: str) -> str:

@@ -62,7 +62,9 @@ def _drop_running_lines(pages: list[Page]) -> None:
     for page in pages:
         lines = lines_of(page.fragments)
         for line in _apart(lines, page.top, page) + _apart(lines[::-1], page.bottom, page):
-            edges.append((page, line, EdgeLine(page.number, int(line.y - page.top > 300), line.text)))
+            edges.append(
+                (page, line, EdgeLine(page.number, int(line.y - page.top > 300), line.text))
+            )
     running = running_lines(edge for _, _, edge in edges)
     # A first page often has a head of its own, which only its place and brevity give away.
     for page, line, edge in edges:

@@ -82,7 +82,9 @@ _ISO_NAMES = {"agr;": "α", "bgr;": "β", "ggr;": "γ", "dgr;": "δ", "mgr;": "�
 
 def read_markdown(text: str, name: str) -> list[Block]:
     if len(text) > MAX_MARKDOWN_CHARACTERS:
-        raise InputError(f"{name} is too large: the limit is {MAX_MARKDOWN_CHARACTERS:,} characters.")
+        raise InputError(
+            f"{name} is too large: the limit is {MAX_MARKDOWN_CHARACTERS:,} characters."
+        )
     parser = require("markdown_it", extra="documents").MarkdownIt("commonmark")
     # Past its nesting limit the parser drops text silently; the HTML reader refuses before that.
     parser.enable(["table", "strikethrough"]).options["maxNesting"] = 300
@@ -172,10 +174,10 @@ class _Walk:
                     f"{self._name} uses the XML entity {element.text}, and entities are never "
                     "fetched or expanded. Write its text in its place."
                 )
-            return
+            return None
         tag = _tag(element)
         if self._is_unseen(element, tag):
-            return
+            return None
         if tag in ("br", "break"):
             return self._break_line(outer)
         if tag in self._dialect.documents and self._blocks:
@@ -211,7 +213,9 @@ class _Walk:
             outer,
             depth=outer.depth + (tag in self._dialect.sections),
             bold=outer.bold or tag in ("b", "strong", "bold") or bool(_BOLD.search(style)),
-            raised=outer.raised or tag in ("sup", "sup2", "superscript") or ":super" in style.replace(" ", ""),
+            raised=outer.raised
+            or tag in ("sup", "sup2", "superscript")
+            or ":super" in style.replace(" ", ""),
             symbolic=is_symbol_font(face) if face else outer.symbolic,
             preformatted=outer.preformatted or tag in ("pre", "preformat"),
         )

@@ -36,7 +36,9 @@ def read_pdf(data: bytes, name: str) -> list[Block]:
     try:
         with pdfium.PdfDocument(data) as document:
             if len(document) > MAX_PAGES:
-                raise InputError(f"{name} is too large: the limit is {MAX_PAGES:,} pages. Split it.")
+                raise InputError(
+                    f"{name} is too large: the limit is {MAX_PAGES:,} pages. Split it."
+                )
             numbers = track(range(len(document)), "Reading pages", total=len(document))
             pages = [_read_page(document[index], index + 1, pdfium.raw, name) for index in numbers]
     except pdfium.PdfiumError as error:
@@ -131,7 +133,9 @@ class _Characters:
                 last.text += gap + character
                 last.right = max(last.right, right)
             else:
-                fragment = Fragment(character, left, right, baseline, style.size, style.bold, spaced)
+                fragment = Fragment(
+                    character, left, right, baseline, style.size, style.bold, spaced
+                )
                 found.append((fragment, style))
             spaced = False
         return found
@@ -143,7 +147,9 @@ class _Characters:
         raw.FPDFText_GetFontInfo(self.page, index, buffer, len(buffer), None)
         font = buffer.value.decode("latin-1").lower()
         turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
+        height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (
+            math.hypot(matrix.a, matrix.b) or 1
+        )
         return _Style(
             size=round(abs(raw.FPDFText_GetFontSize(self.page, index)) * height, 1),
             bold=any(mark in font for mark in _BOLD_NAMES),

@@ -32,7 +32,11 @@ def read_plain(text: str) -> list[Block]:
 def _without_running_lines(text: str) -> list[_Line]:
     pages = [
         [
-            _Line("" if _RULE.fullmatch(raw.strip()) else tidy(raw), number, len(raw) - len(raw.lstrip()))
+            _Line(
+                "" if _RULE.fullmatch(raw.strip()) else tidy(raw),
+                number,
+                len(raw) - len(raw.lstrip()),
+            )
             for raw in page.splitlines()
         ]
         for number, page in enumerate(text.split("\f"), start=1)

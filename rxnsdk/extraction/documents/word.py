@@ -39,12 +39,16 @@ def read_docx(data: bytes, name: str) -> list[Block]:
             _check_members(archive.infolist(), name)
         document = docx.Document(io.BytesIO(data))
         root, styles = document.element, _Styles(document.styles.element)
-        lists = [r.target_part for r in document.part.rels.values() if r.reltype.endswith("/numbering")]
+        lists = [
+            r.target_part for r in document.part.rels.values() if r.reltype.endswith("/numbering")
+        ]
         numbering = _Numbering(lists[0].element if lists else None)
     except InputError:
         raise
     except Exception as error:  # python-docx lets every parser's own errors through
-        cause = str(error).split(",")[0] if "not a Word file" not in str(error) else "another format"
+        cause = (
+            str(error).split(",")[0] if "not a Word file" not in str(error) else "another format"
+        )
         raise InputError(f"{name} is damaged, or is not a DOCX file ({cause}).") from error
     if root.getroottree().docinfo.doctype:
         raise InputError(f"{name} declares XML entities, which Word never does. None is read.")
@@ -185,7 +189,9 @@ def _lines(runs: list[Run]) -> Iterator[list[Run]]:
 def _runs(element: Any, styles: _Styles, inherited: list[Any]) -> Iterator[Run]:
     for child in element:
         if child.tag == f"{_W}r":
-            yield from _run(child, [child, *styles.chain(_value(child, "rPr", "rStyle")), *inherited])
+            yield from _run(
+                child, [child, *styles.chain(_value(child, "rPr", "rStyle")), *inherited]
+            )
         elif child.tag == _MATH_TEXT:
             yield Run(child.text or "")
         elif child.tag not in _UNSEEN:

@@ -7,7 +7,12 @@ from rxnsdk.extraction.offline.naming import is_description
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import CONDITIONS, Token
 
-_AS_SOLVENT = {"aqueous": "water", "methanolic": "methanol", "ethanolic": "ethanol", "ethereal": "ether"}
+_AS_SOLVENT = {
+    "aqueous": "water",
+    "methanolic": "methanol",
+    "ethanolic": "ethanol",
+    "ethereal": "ether",
+}
 
 
 @dataclass(slots=True, eq=False)
@@ -54,7 +59,9 @@ def read_arguments(tokens: list[Token], splits_solvent: bool = False) -> list[Ar
             preposition = None
         elif isinstance(token, Thing):
             following = tokens[index + 1 : index + 3]
-            if not (arguments and _joins(arguments[-1], token, preposition, following, splits_solvent)):
+            if not (
+                arguments and _joins(arguments[-1], token, preposition, following, splits_solvent)
+            ):
                 _place(arguments, token, preposition, links, following)
             preposition, links = None, []
     for argument in arguments:
@@ -134,7 +141,9 @@ def _is_solvent_of(lot: Lot, thing: Thing, preposition: str | None) -> bool:
         return False
     if thing.sort not in ("chemical", "mixture", "solvent"):
         return False
-    if (thing.definite and not thing.has_amount) or (thing.sort == "chemical" and not thing.is_substance):
+    if (thing.definite and not thing.has_amount) or (
+        thing.sort == "chemical" and not thing.is_substance
+    ):
         return False
     return lot.solutes[-1].sort not in ("vessel", "apparatus", "abstract")
 
@@ -144,7 +153,9 @@ def _name_solvent(lot: Lot) -> None:
     carrier = lot.carrier
     if not carrier or not lot.solutes or carrier.sort == "vessel":
         return
-    said = [w for w in carrier.name.split()[:-1] if w in _AS_SOLVENT or not is_description(w.lower())]
+    said = [
+        w for w in carrier.name.split()[:-1] if w in _AS_SOLVENT or not is_description(w.lower())
+    ]
     name = " ".join(_AS_SOLVENT.get(word, word) for word in said)
     if not lot.solvents and name and carrier.word in words.SOLUTION_HEADS:
         solvent = carrier.renamed(name, carrier.quantities)

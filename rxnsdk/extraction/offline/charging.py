@@ -119,7 +119,9 @@ def read_addition(reading: Reading, clause: Clause) -> None:
         _treat(reading, clause, own, manner)
     else:
         _pour(reading, clause, own, manner)
-    if held or (len(reading.drafts) == first and lemma in ("mixed", "reacted") and not clause.lots("with")):
+    if held or (
+        len(reading.drafts) == first and lemma in ("mixed", "reacted") and not clause.lots("with")
+    ):
         reading.add(Stir, clause, **held)
     elif len(reading.drafts) == first and lemma in _TRANSFORMING:
         reading.add(InvalidAction, clause, words=reading.values.words(*clause.span))
@@ -132,7 +134,13 @@ def _held_for(clause: Clause, manner: dict[str, Any]) -> dict[str, Any]:
     """In "treated with X for 2 h at 50 °C" the conditions are those of what follows the addition."""
     times = clause.conditions("duration")
     holds = clause.verb.lemma in _TREATING | DISSOLVING and not manner["dropwise"]
-    if not (times and holds) or clause.word_before(times[0]) in ("over", "of", "during", "within", "in"):
+    if not (times and holds) or clause.word_before(times[0]) in (
+        "over",
+        "of",
+        "during",
+        "within",
+        "in",
+    ):
         return {}
     held = {name: manner.pop(name) for name in ("duration", "temperature", "atmosphere")}
     gases = [thing for thing in clause.all_things if thing.is_gas]
@@ -153,7 +161,9 @@ def _dissolve(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str
     if not clause.subject and clause.verb.form == "past" and clause.arguments[:1]:
         if clause.arguments[0].fronted:  # "In B was dissolved A" charges B first.
             solvents, dosed = dosed, solvents
-    charge(reading, clause, new_lots(dosed, sure=False), plain=True, **manner | {"temperature": None})
+    charge(
+        reading, clause, new_lots(dosed, sure=False), plain=True, **manner | {"temperature": None}
+    )
     for lot in solvents:
         charge(reading, clause, [lot], plain=not (lot.carrier and lot.is_solution), **manner)
 
@@ -182,7 +192,12 @@ def _is_gas(lot: Lot) -> bool:
 def _pour(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
     goals = [lot for lot in new_lots(clause.lots(*_GOALS)) if reading.is_first_mention(lot)]
     added = new_lots(own, sure=False) + new_lots(clause.lots("with", "presence"))
-    if len(added) == 1 and not added[0].solvents and clause.subject and clause.verb.lemma == "added":
+    if (
+        len(added) == 1
+        and not added[0].solvents
+        and clause.subject
+        and clause.verb.lemma == "added"
+    ):
         # "A was added dropwise in THF (5 mL)": the THF carries A.
         carriers = [lot for lot in clause.lots("in") if lot in goals and lot.things[0].is_solvent]
         if carriers and reading.in_hand != "nothing":

@@ -136,7 +136,9 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
 
 def _read_parts(clause: Clause) -> None:
     before = clause.before
-    opening = next((i for i, t in enumerate(before) if t.role not in ("link", "adverb")), len(before))
+    opening = next(
+        (i for i, t in enumerate(before) if t.role not in ("link", "adverb")), len(before)
+    )
     clause.links = [token.word for token in before[:opening] if token.role == "link"]
     after = read_arguments(clause.after, splits_solvent=_takes_solvent(clause.verb))
     front = before[opening:]

@@ -3,18 +3,18 @@
 from rxnsdk.extraction.offline import non_steps
 from rxnsdk.extraction.offline.clauses import split_clauses
 from rxnsdk.extraction.offline.filtering import settle_filtrations
-from rxnsdk.extraction.offline.ordering import in_order_performed
-from rxnsdk.extraction.offline.products import read_bare_yield
-from rxnsdk.extraction.offline.remarks import without_remarks
-from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.leftovers import leftovers
+from rxnsdk.extraction.offline.naming import find_things
 from rxnsdk.extraction.offline.normalise import normalise
+from rxnsdk.extraction.offline.ordering import in_order_performed
 from rxnsdk.extraction.offline.phrases import join_phrases
+from rxnsdk.extraction.offline.products import read_bare_yield
 from rxnsdk.extraction.offline.reading import Draft, Reading
+from rxnsdk.extraction.offline.remarks import without_remarks
 from rxnsdk.extraction.offline.sentences import split_sentences
 from rxnsdk.extraction.offline.steps import read_clause
 from rxnsdk.extraction.offline.tagging import tag
-from rxnsdk.extraction.offline.naming import find_things
+from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import scan
 from rxnsdk.extraction.offline.values import Values
 from rxnsdk.extraction.offline.verbs import Lexicon
@@ -52,7 +52,11 @@ def _read_sentence(reading: Reading, start: int, end: int, lexicon: Lexicon) -> 
         return
     tokens = tag(scan(text, start, non_steps.data_start(text, start, end)), lexicon)
     tokens = join_phrases(without_remarks(find_things(tokens, text)))
-    outside = " ".join(t.name if isinstance(t, Thing) else text[t.start : t.end] for t in tokens if t.role != "aside")
+    outside = " ".join(
+        t.name if isinstance(t, Thing) else text[t.start : t.end]
+        for t in tokens
+        if t.role != "aside"
+    )
     if non_steps.leans_on_another(outside):
         whole(FollowOtherProcedure)
         return

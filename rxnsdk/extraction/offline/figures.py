@@ -46,7 +46,9 @@ _FIGURE = re.compile(
 )
 _POWER_OF_TEN = re.compile(rf"[\d.]{{1,8}} ?[x×] ?10\^? ?[-−–] ?\d ?{_UNIT}\b")
 # A number with a space typed into it, as in "0 5 mmol", "1. 5 g" and "1 000 mL".
-_BROKEN_NUMBER = re.compile(rf"(?:0[.,]? \d+|\d+ ?\. \d+|\d+ \.\d+|\d{{1,2}} 000) ?{_UNIT}(?![\w/])")
+_BROKEN_NUMBER = re.compile(
+    rf"(?:0[.,]? \d+|\d+ ?\. \d+|\d+ \.\d+|\d{{1,2}} 000) ?{_UNIT}(?![\w/])"
+)
 _BOUND = re.compile(r"(?i:below|above|near|under) ")
 _SMALLER_TIME = re.compile(r",? (?:and )?\d{1,2} ?(?i:min|mins|minutes?|s|sec|seconds)\b")
 _ABBREVIATED = re.compile(r"(?i:[cfghl]|m[gl]s?|gms?|kg|cc|hrs?|mins?|sec|eq|equiv|m?mol|deg)$")
@@ -126,7 +128,9 @@ _SET_PHRASE = re.compile(
     "(?:{})".format("|".join(f"({pattern})" for _, _, pattern in _SET_PHRASES)), re.IGNORECASE
 )
 _GAS = re.compile(GAS)
-_FIGURE_START = re.compile(r"[-−–—+~˜∼≈<>≤≥.\d½¼¾]|(?i:ab|ap|ar|at l|ca|ro|bet|min|a [hq]|not? m|less)")
+_FIGURE_START = re.compile(
+    r"[-−–—+~˜∼≈<>≤≥.\d½¼¾]|(?i:ab|ap|ar|at l|ca|ro|bet|min|a [hq]|not? m|less)"
+)
 _NUMBER_WORD = re.compile(IN_WORDS)
 _COUNTS = {"once": "1", "twice": "2", "thrice": "3", "twofold": "2", "two-fold": "2"}
 
@@ -161,7 +165,9 @@ def figures_in(text: str, start: int, end: int) -> list[Figure]:
     return found
 
 
-_WORD_START = re.compile(r"(?<![^\s(\[=:;/×*])[^\s(\[]|(?<=[\d ]x)\d|×|(?<=[lL])[x*]|(?<=%)[~˜]|(?<=[a-z],)\d")
+_WORD_START = re.compile(
+    r"(?<![^\s(\[=:;/×*])[^\s(\[]|(?<=[\d ]x)\d|×|(?<=[lL])[x*]|(?<=%)[~˜]|(?<=[a-z],)\d"
+)
 
 
 def _measured(match: re.Match[str], limit: int) -> Figure | None:

@@ -23,7 +23,9 @@ _FILTER_AID = re.compile(
     r"(?i:celite|celpure|diatom|kiesel|silica|sio2|florisil|hyflo|alumina|d[ei]calit|perlite"
     r"|filter[- ]?(?:aid|agent)|sul(?:f|ph)ate|so4|charcoal|cotton|glass wool|syringe filter)"
 )
-_WASTE = re.compile(rf"{words.DESICCANTS}|(?i:catalyst|drying|pd|pallad|charcoal|silica|urea|insol)")
+_WASTE = re.compile(
+    rf"{words.DESICCANTS}|(?i:catalyst|drying|pd|pallad|charcoal|silica|urea|insol)"
+)
 _COLUMN = re.compile(r"(?i:column|cartridge|scx|resin)")
 _KEEPS_SOLID = words.word_set("collected isolated obtained recovered gathered harvested separated")
 
@@ -69,7 +71,11 @@ def _kept(reading: Reading, clause: Clause) -> str | None:
     if topic and topic.sort == "solid" and clause.has("out"):
         return None
     named = bool(clause.own_lots) or (topic is not None and topic.sort == "solid")
-    return "precipitate" if named and topic and topic.sort in ("solid", "residue", "chemical") else None
+    return (
+        "precipitate"
+        if named and topic and topic.sort in ("solid", "residue", "chemical")
+        else None
+    )
 
 
 def settle_filtrations(drafts: list[Draft]) -> None:

@@ -33,7 +33,9 @@ _METHOD = re.compile(r"(?i:chromatogra|hplc|tlc|mplc|sfc|distil|subli|column)")
 def read_drying(reading: Reading, clause: Clause) -> None:
     values, topic = reading.values, clause.topic
     agents = [t for t in clause.things("over", "with", "on", "using", "by") if t.is_substance]
-    agents = agents or [t for t in clause.all_things if _DESICCANT.search(t.name) and t.start > clause.head.start]
+    agents = agents or [
+        t for t in clause.all_things if _DESICCANT.search(t.name) and t.start > clause.head.start
+    ]
     desiccant = values.chemical(agents[0]) if agents else _bracketed_desiccant(reading, clause)
     vacuum = bool(clause.conditions("vacuum") or clause.conditions("pressure"))
     vacuum = vacuum or clause.verb.lemma.startswith(("vacuum", "pumped")) or clause.has("vacuum")
@@ -81,7 +83,11 @@ def read_concentration(reading: Reading, clause: Clause) -> None:
         return
     if lemma in _REMOVING and not _removes_solvent(reading, clause):
         return
-    if lemma == "concentration" and (clause.subject or clause.has("was", "is")) and not clause.following:
+    if (
+        lemma == "concentration"
+        and (clause.subject or clause.has("was", "is"))
+        and not clause.following
+    ):
         return
     if lemma not in _REMOVING:
         charge(reading, clause, new_lots(clause.lots("with", "from")), plain=True)
@@ -115,7 +121,16 @@ def read_purification(reading: Reading, clause: Clause) -> None:
     values, topic = reading.values, clause.topic
     if clause.by_means_of(Recrystallize, Triturate):
         return
-    if clause.verb.lemma.startswith("distil") and topic and (topic.sort == "solvent" or topic.names_solvent or clause.following and clause.following.verb.lemma == "removed"):
+    if (
+        clause.verb.lemma.startswith("distil")
+        and topic
+        and (
+            topic.sort == "solvent"
+            or topic.names_solvent
+            or (clause.following
+            and clause.following.verb.lemma == "removed")
+        )
+    ):
         read_concentration(reading, clause)
         return
     things = clause.all_things

@@ -54,7 +54,8 @@ def _stages(clause: Clause) -> list[Clause]:
     stages: list[list[Token]] = []
     for group in groups:
         repeats = stages and any(
-            _stated(group, role) and _stated(stages[-1], role) for role in ("duration", "temperature")
+            _stated(group, role) and _stated(stages[-1], role)
+            for role in ("duration", "temperature")
         )
         if repeats or not stages:
             stages.append(group)
@@ -123,7 +124,9 @@ def _kind_of(clause: Clause, fields: dict[str, Any]) -> type[Conditioning] | Non
     if kind is SetTemperature:
         if timed:
             return Stir
-        observed = lemma in ("rose", "increased") and not clause.is_passive and clause.verb.form == "past"
+        observed = (
+            lemma in ("rose", "increased") and not clause.is_passive and clause.verb.form == "past"
+        )
         known = fields["temperature"] or lemma in _COOLING | _HEATING
         return SetTemperature if known and not observed else None
     if kind is Wait:
@@ -172,7 +175,11 @@ def _continues(old: Draft, new: Draft) -> bool:
 def read_degassing(reading: Reading, clause: Clause) -> None:
     text = reading.values.text
     named = _GAS.search(text, *clause.span)
-    gases = [lot for lot in new_lots(clause.subject + clause.lots("", "with")) if _reacts(lot.things[0].name)]
+    gases = [
+        lot
+        for lot in new_lots(clause.subject + clause.lots("", "with"))
+        if _reacts(lot.things[0].name)
+    ]
     if gases and clause.verb.lemma in ("bubbled", "sparged"):
         charge(reading, clause, new_lots(clause.lots("through", "into", "in", "to")))
         charge(reading, clause, gases, **manner_of(reading, clause))
@@ -183,7 +190,9 @@ def read_degassing(reading: Reading, clause: Clause) -> None:
         "duration": reading.values.duration(clause),
         "temperature": reading.temperature_in(clause),
     }
-    if reading.last_is(Degas) and not (fields["duration"] and "duration" in reading.drafts[-1].fields):
+    if reading.last_is(Degas) and not (
+        fields["duration"] and "duration" in reading.drafts[-1].fields
+    ):
         last = reading.drafts[-1]
         last.fields |= {name: value for name, value in fields.items() if value}
         last.span = (last.span[0], max(last.span[1], clause.span[1]))

@@ -85,7 +85,11 @@ def _name_one_material(first: Thing, link: str, last: Thing) -> bool:
     if link == "of":
         if first.word not in words.SOLUTION_HEADS:
             holds = first.word in ("mixture", "mix") or "formula" in last.parts
-            return first.sort == "chemical" and not holds and not (first.has_amount and last.has_amount)
+            return (
+                first.sort == "chemical"
+                and not holds
+                and not (first.has_amount and last.has_amount)
+            )
         if first.has_amount and last.has_amount:
             return False
         if first.has_strength or _READY_MADE & {*first.parts}:

@@ -22,10 +22,14 @@ def read_yield(reading: Reading, clause: Clause) -> None:
         return
     if len(products) > 1 and all(thing.has_amount for thing in products):
         for thing in products:
-            reading.add(Yield, clause, material=_product(reading, thing, _figures(reading, [thing])))
+            reading.add(
+                Yield, clause, material=_product(reading, thing, _figures(reading, [thing]))
+            )
         return
     looks = [thing for thing in clause.things("as") if thing.sort in _PRODUCT_SORTS]
-    figures = _figures(reading, [t for t in tokens if t not in clause.things("from", "with", "using", "by")])
+    figures = _figures(
+        reading, [t for t in tokens if t not in clause.things("from", "with", "using", "by")]
+    )
     if not products and not looks:
         topic = clause.topic
         if not (figures and topic and topic.word == "product" and clause.verb.form == "past"):
@@ -36,7 +40,9 @@ def read_yield(reading: Reading, clause: Clause) -> None:
     product = _best_name(products, looks)
     if not figures and _is_passing(clause, product):
         return
-    appearance = next((t.name for t in looks + products if t.sort != "chemical" and t is not product), None)
+    appearance = next(
+        (t.name for t in looks + products if t.sort != "chemical" and t is not product), None
+    )
     reading.values.used.update(products + looks)
     reading.add(Yield, clause, material=_product(reading, product, figures), appearance=appearance)
 
@@ -45,7 +51,9 @@ def _products_named(clause: Clause) -> tuple[list[Token], list[Thing]]:
     """The words that tell of the product, and the things among them that may be it."""
     objects = clause.things("", "of")
     subjects = [thing for lot in clause.subject for thing in lot.things]
-    is_passive = clause.is_passive or (clause.verb.form == "past" and not objects and clause.verb.lemma in _PASSIVE)
+    is_passive = clause.is_passive or (
+        clause.verb.form == "past" and not objects and clause.verb.lemma in _PASSIVE
+    )
     tokens, named = (clause.tokens, subjects + objects) if is_passive else (clause.after, objects)
     later = clause.following
     if later and not named and later.links[-1:] in (["after"], ["upon"]):
@@ -53,7 +61,7 @@ def _products_named(clause: Clause) -> tuple[list[Token], list[Thing]]:
         named = [t for t in later.all_things if t.has_amount][-1:]
         tokens = [*tokens, *(t for t in later.after if named and t.start >= named[0].start)]
     has_figures = any(thing.has_amount for thing in named)
-    while later and not has_figures and later.verb.action is None or (later and later.is_negated):
+    while (later and not has_figures and later.verb.action is None) or (later and later.is_negated):
         tokens, later = [*tokens, *later.tokens], later.following
     return tokens, named
 
@@ -63,7 +71,9 @@ _PASSIVE = words.word_set("obtained isolated recovered produced collected")
 
 def _best_name(products: list[Thing], looks: list[Thing]) -> Thing:
     """A chemical's name says more than "the product" beside it, and that more than "an oil"."""
-    named = [thing for thing in products if thing.is_substance and thing.word not in words.HEAD_SORTS]
+    named = [
+        thing for thing in products if thing.is_substance and thing.word not in words.HEAD_SORTS
+    ]
     first = (products or looks)[0]
     if first.sort != "chemical" and first.word not in ("compound", "compounds", "product"):
         named += [thing for thing in looks if thing.sort == "chemical" and len(thing.name) > 20]
@@ -105,9 +115,13 @@ def _figures(reading: Reading, tokens: list[Token]) -> list[Figure]:
                 figures += figures_in(text, token.start, token.end)[:1]
         elif token.aside:
             figures += token.aside.quantities
-        elif token.figure and not _NOT_A_YIELD.search(text, max(0, token.start - 30), token.end + 8):
+        elif token.figure and not _NOT_A_YIELD.search(
+            text, max(0, token.start - 30), token.end + 8
+        ):
             figures.append(token.figure)
-    wanted = {f for f in figures if f.kind == "amount" or f.sense == "%" or f.value.startswith("quant")}
+    wanted = {
+        f for f in figures if f.kind == "amount" or f.sense == "%" or f.value.startswith("quant")
+    }
     return sorted(wanted, key=lambda figure: figure.start)
 
 

@@ -96,7 +96,12 @@ def _kind_meant(reading: Reading, clause: Clause) -> type[actions.Action] | None
         return actions.Yield
     if lemma == "formed" and clause.is_purpose and any(t.is_substance for t in clause.things("")):
         return actions.Yield
-    if lemma == "collected" and topic and topic.has_amount and not clause.by_means_of(actions.Filter):
+    if (
+        lemma == "collected"
+        and topic
+        and topic.has_amount
+        and not clause.by_means_of(actions.Filter)
+    ):
         return actions.Yield
     if lemma in ("isolated", "recovered") and re.search("filter|funnel|frit", said):
         return actions.Filter
@@ -107,7 +112,11 @@ def _kind_meant(reading: Reading, clause: Clause) -> type[actions.Action] | None
         return actions.Add
     if lemma == "saturated with" and any(thing.is_gas for thing in clause.things("")):
         return actions.Degas
-    if lemma in ("filled", "charged") and all(t.is_gas for t in clause.things("with") or [clause.all_things][:0]) and clause.things("with"):
+    if (
+        lemma in ("filled", "charged")
+        and all(t.is_gas for t in clause.things("with") or [clause.all_things][:0])
+        and clause.things("with")
+    ):
         return actions.Degas
     if kind is actions.Add and not any(map(charging.is_new, clause.all_things)):
         return _without_materials(clause, said)
@@ -142,7 +151,9 @@ def _only_explains(reading: Reading, clause: Clause) -> bool:
     if not clause.is_purpose or clause.verb.action in _AIMS or not reading.drafts:
         return False
     if clause.verb.action is actions.Concentrate:
-        return not reading.last_is(actions.Stir, actions.SetTemperature, actions.Reflux, actions.Add)
+        return not reading.last_is(
+            actions.Stir, actions.SetTemperature, actions.Reflux, actions.Add
+        )
     if clause.verb.action in (actions.Add, actions.Degas):
         return not any(thing.has_amount for thing in clause.all_things)
     return False

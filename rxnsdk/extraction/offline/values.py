@@ -96,5 +96,3 @@ class Values:
 def gas_in(clause: Clause) -> str | None:
     """The gas that the clause is done under."""
     return next((token.figure.value for token in clause.conditions("gas") if token.figure), None)
-
-

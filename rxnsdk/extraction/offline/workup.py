@@ -62,7 +62,9 @@ def read_separation(reading: Reading, clause: Clause) -> None:
     topic = clause.topic
     if clause.by_means_of(Filter, Purify) or reading.last_is(PhaseSeparation):
         return
-    if any(t.word in _INSTRUMENTS or "hplc" in t.word for t in clause.things("by", "on", "using", "of")):
+    if any(
+        t.word in _INSTRUMENTS or "hplc" in t.word for t in clause.things("by", "on", "using", "of")
+    ):
         read_purification(reading, clause)
     elif topic and topic.sort in ("solid", "waste"):
         if clause.is_passive:
@@ -93,7 +95,9 @@ def read_washing(reading: Reading, clause: Clause) -> None:
     """Extracting and washing: each liquid is a step of its own."""
     kind = Extract if clause.verb.action is Extract else Wash
     lots = new_lots(clause.lots("with", "using", "into", "by", "in"), sure=False)
-    lots = lots or new_lots(clause.lots("") + (clause.subject if clause.verb.form != "past" else []))
+    lots = lots or new_lots(
+        clause.lots("") + (clause.subject if clause.verb.form != "past" else [])
+    )
     liquids = [thing for lot in lots for thing in lot.things]
     if kind is Extract and len(liquids) == 2 and sum(t.word in _WATER for t in liquids) == 1:
         read_partition(reading, clause)

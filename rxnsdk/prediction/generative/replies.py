@@ -9,9 +9,9 @@ from rxnsdk.prediction.generative.made_up import remove_made_up
 from rxnsdk.prediction.generative.prompts import Task, named_reactants
 from rxnsdk.prediction.generative.structure import missing_parts, unnamed_reactants
 from rxnsdk.prediction.parts import Change
+from rxnsdk.prediction.query import Query
 from rxnsdk.prediction.reactions import fragments, parse_reaction
 from rxnsdk.prediction.reagents import function_of
-from rxnsdk.prediction.query import Query
 from rxnsdk.prediction.records import Precedent
 from rxnsdk.prediction.steps import with_chemicals
 from rxnsdk.prediction.usage import structure_of, unused_reactants

@@ -12,7 +12,7 @@ Pieces = tuple[Span, ...]
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|%|['′’″]|(?<=\()[-+−–±](?=\))")
 _SAME = str.maketrans("′’−–", "''--")
 _WORD = re.compile(r"\d[\d.]* ?(?:[MN%]|wt ?%)(?![A-Za-z,-])|\S+")
-_GLUE = frozenset("a an the of in solution soln as".split())
+_GLUE = frozenset(["a", "an", "the", "of", "in", "solution", "soln", "as"])
 _BETWEEN_PIECES = re.compile(
     r"(?:[\s,;:()]|\d[\d.]* ?(?:[μmk]?[gLl]|[μm]?mol\w*|eq\w*)\b\.?"
     r"|\b(?:an?|the|of|in|as|solution|mixed|mixture|aqueous|aq\.?|dispersion|suspension)\b)*"

@@ -16,7 +16,9 @@ from rxnsdk_actions.values import Span
 _MUST_BE_READ = AMOUNT_UNITS | {COUNT, "s", "degC", "bar", "pH", "mol/L", "eq/L", "%"}
 _DROPWISE = re.compile(r"drop[- ]?wise", re.IGNORECASE)
 _LISTED = re.compile(r"(?:,|,? and|,? (?:and )?then|,? followed by)(?: with)? ")
-_VESSEL = re.compile(r"(?: [\w,-]+){0,4} (?:flask|vial|tube|vessel|reactor|autoclave|bottle|beaker)")
+_VESSEL = re.compile(
+    r"(?: [\w,-]+){0,4} (?:flask|vial|tube|vessel|reactor|autoclave|bottle|beaker)"
+)
 
 
 def omissions(source: Source, sentence: int, traces: Sequence[Trace]) -> Iterator[Finding]:

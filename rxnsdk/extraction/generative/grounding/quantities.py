@@ -106,7 +106,11 @@ def _expresses(convention: Convention, quantity: Quantity) -> bool:
 
 def _nearest(trace: Trace, pattern: re.Pattern[str]) -> Span | None:
     spans = [match.span() for match in pattern.finditer(trace.source.text, *trace.bounds)]
-    return min(spans, key=lambda span: (trace.is_taken(span, Conditioning), trace.distance(span)), default=None)
+    return min(
+        spans,
+        key=lambda span: (trace.is_taken(span, Conditioning), trace.distance(span)),
+        default=None,
+    )
 
 
 def _fault_of(trace: Trace, quantity: Quantity, figure: Figure) -> str | None:

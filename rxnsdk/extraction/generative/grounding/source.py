@@ -69,7 +69,9 @@ class Source:
     def is_heading(self, position: int) -> bool:
         """Whether a place lies in a sentence that does nothing and measures nothing out."""
         sentence = self.sentence_at(position)
-        amounts = (f.measure.unit in AMOUNT_UNITS for f in self.figures_in(*self.sentences[sentence]))
+        amounts = (
+            f.measure.unit in AMOUNT_UNITS for f in self.figures_in(*self.sentences[sentence])
+        )
         return not (self.steps(sentence) or any(amounts) or self.is_analysis(position))
 
     def is_ramp(self, figure: Figure) -> bool:

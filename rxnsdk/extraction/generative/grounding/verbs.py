@@ -91,7 +91,7 @@ _ALWAYS_A_STEP = re.compile(r"(?:back|re|co|air|vacuum|suction|freeze|flash)-$",
 _NAMES_A_REAGENT = re.compile(
     r"(?i:concentrated|distilled|diluted) (?!\w+ly\b)(?:[A-Z]\w*[A-Z\d]|aq|water|hydro|sul[fp]|ammon|nitric)"
 )
-_COMMON = frozenset("were with then into from that this mixture solution reaction".split())
+_COMMON = frozenset(["were", "with", "then", "into", "from", "that", "this", "mixture", "solution", "reaction"])
 
 
 class Verb(NamedTuple):
