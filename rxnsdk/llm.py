@@ -33,6 +33,10 @@ class LLMError(Error):
     """The model's server could not be used, or the model gave no usable reply."""
 
 
+class ServerUnusable(LLMError):
+    """No request can succeed: the server is down, or the key or the model's name is wrong."""
+
+
 class PromptTooLong(LLMError):
     """The prompt does not fit the model's context."""
 
@@ -195,12 +199,12 @@ class LLM:
         import openai
 
         if not self._key and self._url == _OPENAI_URL:
-            raise LLMError(
+            raise ServerUnusable(
                 "No API key. Set OPENAI_API_KEY, or name your own server with OPENAI_BASE_URL "
                 "or base_url=, such as http://localhost:8000/v1."
             )
         if not (self._key.isascii() and self._key.isprintable()):
-            raise LLMError("The API key holds characters that no key has. Copy it again.")
+            raise ServerUnusable("The API key holds characters that no key has. Copy it again.")
         with self._lock:
             self._client = self._client or openai.OpenAI(
                 base_url=self._url,
@@ -297,7 +301,7 @@ class LLM:
                 "Check that it is running, or raise timeout=."
             )
         if not isinstance(error, openai.APIStatusError):
-            return LLMError(
+            return ServerUnusable(
                 f"Cannot connect to the server at {self._address}. "
                 "Start it, or correct base_url= or OPENAI_BASE_URL."
             )
@@ -305,7 +309,7 @@ class LLM:
         words = error.body.get("message") if isinstance(error.body, dict) else None
         said = f"(HTTP {status}: {self._quote(str(words or error.body or ''))})"
         if status in (401, 403):
-            return LLMError(
+            return ServerUnusable(
                 f"{server} refused the API key for {self.model!r} (HTTP {status}). "
                 "Set OPENAI_API_KEY or api_key= to a key that it accepts."
             )
@@ -322,7 +326,8 @@ class LLM:
             remedy = "Read the server's log, or try again later."
         else:
             remedy = f"Check that {self.model!r} is a chat model."
-        return LLMError(f"{server} failed the request {said}. {remedy}")
+        kind = ServerUnusable if status in (404, 429) else LLMError
+        return kind(f"{server} failed the request {said}. {remedy}")
 
 
 def _without_secrets(url: str) -> str:

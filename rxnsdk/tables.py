@@ -71,7 +71,7 @@ def read_table(path: str | Path, *, expected: Iterable[str] = ()) -> Table:
     if Path(path).suffix.lower() in (".xls", ".ods", ".numbers"):
         raise InputError(f"{path} is in a format that is not read. Save it as .xlsx or CSV.")
     readings = _sheets(path) if is_workbook else _splittings(path)
-    found = [(header, r) for r in readings if (header := _best_header(r, spellings))]
+    found = [(best, r) for r in readings if (best := _best_header(r, spellings))]
     if not found:
         raise InputError(f"{path} holds no table.")
     (rank, number, header), reading = max(found, key=lambda pair: pair[0][0])

@@ -1,6 +1,6 @@
 """Quantities: the words as written, and the number that follows from them."""
 
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -71,10 +71,15 @@ class Quantity(Value):
         return self.text
 
 
+# Type checkers make up a keyword-only `__init__` for each model that does not declare its own.
 class Temperature(Quantity):
     """A temperature, such as "−78 °C", "60-65 °C" or "room temperature"."""
 
     fixed_unit = "degC"
+
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str | None = None, **fields: Any) -> None: ...
 
 
 class Duration(Quantity):
@@ -82,11 +87,19 @@ class Duration(Quantity):
 
     fixed_unit = "s"
 
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str | None = None, **fields: Any) -> None: ...
+
 
 class Pressure(Quantity):
     """A pressure, such as "50 psi" or "reduced pressure"."""
 
     fixed_unit = "bar"
+
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str | None = None, **fields: Any) -> None: ...
 
 
 class Volume(Quantity):
@@ -94,8 +107,16 @@ class Volume(Quantity):
 
     fixed_unit = "mL"
 
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str | None = None, **fields: Any) -> None: ...
+
 
 class Acidity(Quantity):
     """A pH, such as "3", "8-9", "acidic", "basic" or "neutral"."""
 
     fixed_unit = "pH"
+
+    if TYPE_CHECKING:
+
+        def __init__(self, text: str | None = None, **fields: Any) -> None: ...

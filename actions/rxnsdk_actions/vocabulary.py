@@ -31,7 +31,8 @@ def is_built_in(action: Action) -> bool:
 def vocabulary(extra_actions: ActionClasses = ()) -> dict[str, type[Action]]:
     """The classes by name. A user's class with a built-in's name replaces it."""
     classes = {member.__name__: member for member in built_in_actions()}
-    for member in [extra_actions] if isinstance(extra_actions, type) else extra_actions or ():
+    given: Any = extra_actions
+    for member in [given] if isinstance(given, type) else given or ():
         if not (isinstance(member, type) and issubclass(member, Action)):
             raise InputError(
                 f"extra_actions takes subclasses of Action, and {member!r} is not one."

@@ -34,7 +34,8 @@ _FAMILIES = {
     r"cuprate|acetylide|tebbe": "organometallic",
     r"yl\)? ?-?lithium|lithio|[a-z]Li\b|tri(?:m?ethyl|butyl)bor(?:ane|on)|tri(?:m?ethyl|butyl)"
     r"phosphine(?! oxide)|raney|white phosphorus": "pyrophoric",
-    r"(?<!an)hydride|borane(?!.*yl)|selectride|red-?al\b|vitride|\b9-BBN|BH[34]|AlH|dibal": "hydride",
+    (r"(?<!an)hydride|borane(?!.*yl)|selectride|red-?al\b|vitride|\b9-BBN|BH[34]"
+    r"|AlH|dibal"): "hydride",
     r"(?:lithium|sodium|potassium).*(?:\)|yl|\b) ?amide|disilazi?[ad][en]e?\b.*(?:lithium|sodium|"
     r"potassium)|(?:lithium|sodium|potassium).*(?:disilaz|piperidide|methide)|HMDS|dimsyl"
     r"|naphthalenide": "strong-base",
@@ -48,7 +49,8 @@ _FAMILIES = {
     r"(?<!hydr)(?<!hydro)azide\b|(?:Na|K|Li)N3": "azide",
     r"diazo(?:methane|nium|acet|ethane)|perchlorate|picric|(?<!hydrogen )peroxide|peroxy|"
     r"nitroglycer|fulmin|trinitro": "explosive",
-    r"(?:sodium|potassium|ammonium|lithium) (?:hydro(?:gen )?)?sul(?:f|ph)ide|NaSH|NaHS\b": "sulfide",
+    (r"(?:sodium|potassium|ammonium|lithium) (?:hydro(?:gen )?)?sul(?:f|ph)ide"
+    r"|NaSH|NaHS\b"): "sulfide",
     r"hypochlorite": "hypochlorite oxidiser",
     r"(?:sodium|potassium) nitrite": "nitrite",
     r"(?:di)?chromate|chromic|permanganate|(?<!per)chlorate": "strong-oxidiser oxidiser",

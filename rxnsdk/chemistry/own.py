@@ -154,8 +154,10 @@ def own_substance(entry: Entry, old: Substance | None) -> Substance:
         if entry.nature not in ("organic", "cosolvent"):
             raise InputError(f"The solvent {entry.name!r} needs a nature: organic or cosolvent.")
         changes.setdefault("state", "liquid")
-    lists = {"synonyms": base.synonyms + entry.synonyms, "tags": tags}
-    return replace(base, **changes | lists | {"soluble_in": base.soluble_in + entry.soluble_in})
+    changes["synonyms"] = base.synonyms + entry.synonyms
+    changes["soluble_in"] = base.soluble_in + entry.soluble_in
+    changes["tags"] = tags
+    return replace(base, **changes)
 
 
 def to_saved(entries: Sequence[Entry]) -> JsonValue:

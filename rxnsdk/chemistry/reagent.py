@@ -29,7 +29,7 @@ class Reagent:
     molarity: float | None = None
     mass_fraction: float | None = None
     nominal: bool = False
-    """The strength follows from a convention ("conc.", "sat.") or a percentage of no stated kind."""
+    """The strength is from a convention ("conc.", "sat.") or a percentage of no stated kind."""
     state: State | None = None
     density: float | None = None
     nature: Nature = "solute"

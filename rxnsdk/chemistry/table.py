@@ -46,7 +46,8 @@ class Substances:
             if entry.stock and not self.resolve(entry.name).known:
                 raise InputError(
                     f"The stock {entry.name!r} is described as {entry.stock!r}, which is not "
-                    "understood. Write it like '0.5 M NAME in DMSO', and give NAME a row of its own."
+                    "understood. Write it like '0.5 M NAME in DMSO', and give NAME a row "
+                    "of its own."
                 )
 
     @classmethod
@@ -218,4 +219,5 @@ def _from_row(row: Mapping[str, str]) -> Substance:
         fields[column] = float(row[column])
     for column in fields.keys() & {"soluble_in", "synonyms"}:
         fields[column] = tuple(row[column].split(";"))
-    return Substance(**fields | {"tags": frozenset(row["tags"].split())})
+    fields["tags"] = frozenset(row["tags"].split())
+    return Substance(**fields)

@@ -50,8 +50,9 @@ _MARKS = {
         "dry": "dry anhydrous anhyd anh absolute abs glacial neat dried",
         "in": "in",
         "joined": "/ : + - ‐ ‑ – — − and mixture mixed mix",
-        "": "a an the of by as cold hot warm boiling chilled cooled precooled icecold fresh freshly "
-        "distilled redistilled degassed deoxygenated deionized deionised di demineralized pure "
+        "": "a an the of by as cold hot warm boiling chilled cooled precooled icecold fresh "
+        "freshly distilled redistilled degassed deoxygenated deionized deionised di demineralized "
+        "pure "
         "purified finely fine crushed additional more further excess about approx ca weight "
         "volume strength grade reagent hplc technical commercial solvent catalyst catalytic cat "
         "activated wet purity content liquid prepared aldrich sigma fluka merck acros ratio cool",

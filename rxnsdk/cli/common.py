@@ -25,7 +25,7 @@ def add_llm_options(parser: ArgumentParser) -> None:
     add("--llm-cache", metavar="DIR", help="keep replies here and use them again")
     add("--llm-timeout", type=float, metavar="SECONDS", help="the longest wait for one reply")
     add("--context-tokens", type=int, metavar="N", help="the model's context (default: 8192)")
-    add("--max-reply-tokens", type=int, metavar="N", help="the longest reply (default: 2048)")
+    add("--max-reply-tokens", type=int, metavar="N", help="default: a quarter of the context")
     add("--no-grammar", action="store_true", help="do not ask the server to enforce a grammar")
 
 

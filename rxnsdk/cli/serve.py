@@ -46,4 +46,4 @@ def _run(args: argparse.Namespace) -> int:
     program = serving.find_vllm()
     print(hint, file=sys.stderr, flush=True)
     # vLLM takes over this process, so that signals reach it. It reports usage unless told not to.
-    os.execve(program, command, {"VLLM_NO_USAGE_STATS": "1", **os.environ})
+    return os.execve(program, command, {"VLLM_NO_USAGE_STATS": "1", **os.environ})

@@ -30,7 +30,10 @@ def add_commands(commands: Any) -> None:
             default=field.default,
             choices=choices or None,
             metavar=None if choices else "MODEL" if field.annotation is str else "N",
-            help=f"{field.description} (default: {'all' if field.default is None else field.default})",
+            help=(
+                f"{field.description} "
+                f"(default: {'all' if field.default is None else field.default})"
+            ),
         )
     parser.set_defaults(run=_run)
 

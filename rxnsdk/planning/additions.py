@@ -1,6 +1,7 @@
 """Steps that put things together: solutions, additions, quenches and changes of pH."""
 
 from dataclasses import replace
+from typing import Literal
 
 import rxnsdk_actions as act
 from rxnsdk.planning import dosing
@@ -244,7 +245,7 @@ def _open(work: Work, vessel: str, atmosphere: str | None) -> None:
         work.perform(do.Purge(vessel=vessel, gas=atmosphere))
     stays_closed = work.operation.stage.atmosphere or work.bench.heaters
     if not work.robot and work[vessel].cap != "open":
-        cap = "vented" if stays_closed else "open"
+        cap: Literal["open", "vented"] = "vented" if stays_closed else "open"
         if cap != work[vessel].cap:
             work.perform(do.Cap(vessels=(vessel,), state=cap))
             work.say(cap_words(work.name(vessel), cap))
@@ -388,11 +389,12 @@ def _pour_into(
     if not work.robot:
         work.switch_off()
     if label in notes.labels and label not in notes.solutions:
-        work.by_hand("it is poured whole") if work.lab.deck else None
+        if work.lab.deck:
+            work.by_hand("it is poured whole")
         receiver, added = notes.labels[label], ""
     else:
         on_deck = work[vessel].rack and (not workup or _robot_goes_on(work))
-        role = "workup" if workup else "reaction"
+        role: Literal["workup", "reaction"] = "workup" if workup else "reaction"
         receiver = work.new_vessel("receiver", role, "shaker" if on_deck else "bench")
         work.ready_for_liquid(vessel)
         added = _put(work, action.material, item, receiver)

@@ -1,5 +1,7 @@
 """Extraction, washing and parting layers. What is not kept is set aside, never discarded."""
 
+from typing import Literal
+
 import rxnsdk_actions as act
 from rxnsdk.planning import dosing
 from rxnsdk.planning.additions import put_mixture
@@ -170,7 +172,9 @@ def _leave_deck(work: Work, vessel: str | None) -> str | None:
 
 
 def _receiver(work: Work, label: str, where: str) -> str:
-    on_deck = "shaker" if where == "shaker" and not _heats_later(work) else "rack"
+    on_deck: Literal["shaker", "rack"] = (
+        "shaker" if where == "shaker" and not _heats_later(work) else "rack"
+    )
     vessel = work.new_vessel(label, "workup", on_deck if work.pipetting else "bench")
     if work.pipetting and work[vessel].rack is None:
         raise ByHand("the deck has no vessel left for a layer")

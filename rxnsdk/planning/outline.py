@@ -97,7 +97,7 @@ class Outline:
         return False
 
     def is_workup_volume(self, operation: Operation, item: Item) -> bool:
-        """Whether a dose is bulk liquid for a separation, whose ratio to the reaction may shrink."""
+        """Whether a dose is bulk liquid for a separation, whose share of the whole may shrink."""
         if not (item.dose and item.dose.liquid and self.layers_ahead(operation)):
             return False
         if isinstance(operation.action, act.LayerSeparation):

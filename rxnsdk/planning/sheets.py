@@ -88,7 +88,7 @@ def return_text(plan: Plan, back: Return) -> str:
 
 
 def returns_text(plan: Plan, steps: Iterable[Step]) -> list[str]:
-    """What comes back after these steps. The vessels of a plate that are left alike share a line."""
+    """What comes back after these steps. Vessels of a plate that are left alike share a line."""
     latest = {back.vessel: back for step in steps for back in step.returns}
     if len(plan.reactions) == 1:
         return [return_text(plan, back) for back in latest.values()]

@@ -90,7 +90,9 @@ class Stocks:
                     severity="error",
                     message=f"The deck has no vessel for {volume_text(_total_ml(pours))} of "
                     f"{need.dose.label}.",
-                    remedy="Ask for a smaller scale or fewer wells, or add stock labware to the lab.",
+                    remedy=(
+                        "Ask for a smaller scale or fewer wells, or add stock labware to the lab."
+                    ),
                 )
             )
         return max(racks, key=lambda rack: rack.working_ml, default=None)

@@ -1,5 +1,6 @@
 """A plan: how one lab will carry out one procedure, or many side by side."""
 
+from collections.abc import Collection
 from itertools import groupby
 from typing import Literal, Self
 
@@ -113,7 +114,7 @@ class Plan(Stored):
         """An edited plan may name what it does not hold; readers can then trust every id."""
         wells = {rack.id: set(rack.wells) for rack in self.lab.labware}
         places = [vessel.place for vessel in self.vessels if vessel.place]
-        known = {
+        known: dict[str, Collection[str | None]] = {
             "vessel": {vessel.id for vessel in self.vessels},
             "pipette": {pipette.id for pipette in self.lab.pipettes},
             "module": {module.id for module in self.lab.modules} | {None},

@@ -55,12 +55,16 @@ def _check_columns(
         if name not in filled:
             raise InputError(f"The placeholder {{{name}}} has no column. {has}")
     for name in placeholders_in(procedure.text):
-        if name not in known.placeholders and column_key(name) in map(column_key, headings):
-            if not _FOR_PEOPLE.fullmatch(column_key(name)):
-                raise InputError(
-                    f"The placeholder {{{name}}} was not read as a chemical or a figure of any "
-                    "step. Write a value in the text, and name the column for what it changes."
-                )
+        is_column = column_key(name) in map(column_key, headings)
+        if (
+            is_column
+            and name not in known.placeholders
+            and not _FOR_PEOPLE.fullmatch(column_key(name))
+        ):
+            raise InputError(
+                f"The placeholder {{{name}}} was not read as a chemical or a figure of any "
+                "step. Write a value in the text, and name the column for what it changes."
+            )
     if not columns:
         raise InputError(f"No column names a placeholder or a chemical of the procedure. {has}")
     meanings = [(column.key or column.subject, column.detail) for column in columns]
@@ -75,6 +79,8 @@ def _unused(read: dict[str, Column | None]) -> Iterator[act.Finding]:
             yield act.Finding(
                 code="unused-column",
                 severity="warning",
-                message=f"The column {heading!r} names nothing in the procedure, so it is not used.",
+                message=(
+                    f"The column {heading!r} names nothing in the procedure, so it is not used."
+                ),
                 remedy="Check its spelling, or name it 'notes'.",
             )

@@ -20,7 +20,7 @@ DIMENSIONS_PER_CODE = 4
 
 
 class CompressedIndex(FaissIndex):
-    """Four-bit product quantisation, scanned whole: one bit a dimension, and no clusters to miss."""
+    """Four-bit product quantisation, scanned whole: one bit a dimension, no clusters to miss."""
 
     def __init__(self) -> None:
         self.faiss = require("faiss", extra="predict")

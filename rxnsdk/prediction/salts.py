@@ -51,7 +51,7 @@ def group_ions(entries: Sequence[str], named: Iterable[str] = ()) -> list[str]:
 
 def _balance(loose: Counter[str], cations: Sequence[str]) -> list[str]:
     """Take neutral salts out of `loose`. A pair whose counts fit exactly is the likeliest."""
-    salts = []
+    salts: list[str] = []
     while True:
         anions = [ion for ion in sorted(+loose) if molecule(ion).charge < 0]
         options = [_salt(cation, anion) for cation, anion in product(cations, anions)]

@@ -27,7 +27,10 @@ def describe_command(command: bench.Command, names: Mapping[str, str]) -> Iterat
         for move in command.moves:
             amount = "all" if move.volume_ml is None else figures.volume(move.volume_ml)
             tip = f", tip {move.stroke.tip}" if move.stroke else ""
-            yield f"{command.type} {amount}{layer}: {names[move.source]} → {names[move.destination]}{tip}"
+            yield (
+                f"{command.type} {amount}{layer}: {names[move.source]} "
+                f"→ {names[move.destination]}{tip}"
+            )
         return
     vessels = [names[vessel] for vessel in bench.vessels_of(command)]
     where = figures.count(len(vessels), "vessel") if len(vessels) > 3 else ", ".join(vessels)

@@ -122,9 +122,10 @@ def plate_maps(plan: Plan) -> list[PlateMap]:
         return []
     varied = _what_varies({reaction.id: reaction.procedure for reaction in plan.reactions})
     racks: dict[str, dict[str, tuple[str, list[str]]]] = {}
-    placed = set()
+    placed: set[str] = set()
     for vessel in plan.vessels:
-        if vessel.role == "reaction" and vessel.place and vessel.reaction in varied.keys() - placed:
+        is_first = vessel.reaction in varied and vessel.reaction not in placed
+        if vessel.role == "reaction" and vessel.place and vessel.reaction and is_first:
             placed.add(vessel.reaction)
             cells = racks.setdefault(vessel.place.labware, {})
             cells[vessel.place.well] = (vessel.reaction, varied[vessel.reaction])

@@ -69,7 +69,7 @@ def _stage_headings(plan: Plan) -> dict[int, str]:
     if not during:
         return {}
     stages = ((before, "Before the run"), (during, "The run"), (after, "After the run"))
-    return {steps.start: heading for steps, heading in stages if steps}
+    return {steps[0]: heading for steps, heading in stages if steps}
 
 
 def _assumptions(plan: Plan, step: Step) -> list[Shown]:

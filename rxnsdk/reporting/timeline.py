@@ -132,7 +132,7 @@ def contents_by_step(run: Run) -> list[tuple[int, list[Vial]]]:
 
 
 def _vial(label: str, state: VesselState, capacity_ml: float) -> Vial:
-    layers = []
+    layers: list[tuple[str, float, float]] = []
     top = 1.0
     for phase in reversed(state.phases):
         height = min(top, max(phase.volume_ml / capacity_ml, 0.03))  # a trace must still show

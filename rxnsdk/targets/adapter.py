@@ -56,7 +56,7 @@ class Protocol:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the text as UTF-8. The file appears whole or not at all."""
-        write_text(path, self.text)
+        write_text(os.fspath(path), self.text)
 
     def __str__(self) -> str:
         return self.text

@@ -20,12 +20,13 @@ ADAPTER = Adapter(write=_write, suffix=".json")
 
 def schema() -> dict[str, Any]:
     """The JSON Schema of a plan. An action of a user's own class needs only its `type`."""
+    from pydantic import BaseModel
     from pydantic.json_schema import models_json_schema
 
     from rxnsdk_actions.vocabulary import vocabulary
 
     classes = vocabulary(())
-    models = (Plan, *classes.values())
+    models: list[type[BaseModel]] = [Plan, *classes.values()]
     references, document = models_json_schema([(model, "validation") for model in models])
     definitions = document["$defs"]
     definitions["Action"] = {

@@ -1,4 +1,4 @@
-"""Drives an Opentrons robot. Every emitted protocol carries a copy, so this imports nothing else."""
+"""Drives an Opentrons robot. Every emitted protocol carries a copy, so it imports no more."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -51,11 +51,11 @@ def build_deck(plan: Plan, *, module_backends: Mapping[str, Any] | None = None) 
         name = f"carrier at rail {layout.rail}"
         carrier = getattr(resources, layout.model)(name, *([modules] if modules else []))
         for site, rack in layout.racks.items():
-            make = getattr(resources, rack.model) if rack.model else runtime.vial_rack
+            make: Any = getattr(resources, rack.model) if rack.model else runtime.vial_rack
             carrier[site].assign_child_resource(
                 make(rack.id, **{} if rack.model else shape_of(rack))
             )
-        deck.assign_child_resource(carrier, rails=layout.rail)  # type: ignore[call-arg]
+        deck.assign_child_resource(carrier, rails=layout.rail)
     return deck
 
 

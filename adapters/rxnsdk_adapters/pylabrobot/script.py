@@ -29,10 +29,13 @@ async def main(live: bool = False, rehearsal: bool = False) -> Robot:
     backend = STARBackend() if live else LiquidHandlerChatterboxBackend(num_channels=CHANNELS)
 
     def module_backend(index: int) -> Any:
-        return HamiltonHeaterShakerBackend(index, backend) if live else HeaterShakerChatterboxBackend()
+        if live:
+            return HamiltonHeaterShakerBackend(index, backend)
+        return HeaterShakerChatterboxBackend()
 
     handler = LiquidHandler(backend, build_deck(module_backend))
-    robot = Robot(handler, LIQUIDS, live=live, rehearsal=rehearsal, ask=ask_at_terminal if live else None)
+    ask = ask_at_terminal if live else None
+    robot = Robot(handler, LIQUIDS, live=live, rehearsal=rehearsal, ask=ask)
     await handler.setup()
     try:
         for module in modules_on(handler.deck):
@@ -99,11 +102,14 @@ def _deck(plan: Plan) -> Iterator[str]:
     yield "def build_deck(module_backend: Callable[[int], Any]) -> resources.Deck:"
     yield f"    deck = resources.{plan.lab.deck}()"
     numbers = {module.id: number for number, module in enumerate(plan.lab.modules, start=1)}
+    indices = {
+        m.id: m.options.get("index", numbers[m.id]) for m in plan.lab.modules if m.id in numbers
+    }
     for carrier in carriers(plan):
         modules = {
             site: Call(
                 "heater_shaker",
-                (module.id, Call("module_backend", (module.options.get("index", numbers[module.id]),))),
+                (module.id, Call("module_backend", (indices[module.id],))),
                 {"top_mm": module_top_mm(module)},
             )
             for site, module in carrier.modules.items()

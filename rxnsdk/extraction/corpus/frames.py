@@ -10,7 +10,7 @@ from rxnsdk.extras import require
 from rxnsdk.files import read_lines
 from rxnsdk_actions import Action, Procedure
 from rxnsdk_actions.notation_writer import write_notation
-from rxnsdk_actions.vocabulary import ActionClasses
+from rxnsdk_actions.vocabulary import ActionClasses, vocabulary
 
 if TYPE_CHECKING:
     import pandas
@@ -31,7 +31,7 @@ def load_actions(path: str | Path, *, extra_actions: ActionClasses = ()) -> "pan
     listed by id in `frame.attrs["errors"]`.
     """
     pandas = require("pandas", extra="corpus")
-    classes = [extra_actions] if isinstance(extra_actions, type) else list(extra_actions)
+    classes = list(vocabulary(extra_actions).values())
     records, errors = [], {}
     for row, procedure in _rows(path, classes):
         if procedure is None:

@@ -20,7 +20,9 @@ from rxnsdk.extraction.documents.substitution import Ambiguous
 from rxnsdk.progress import track
 from rxnsdk_actions import Finding, Procedure, Yield
 
-_UNNAMED = re.compile(r"(?i:\b(?:title|titled|desired|product|compound|solid|oil|powder|crystals)\b)")
+_UNNAMED = re.compile(
+    r"(?i:\b(?:title|titled|desired|product|compound|solid|oil|powder|crystals)\b)"
+)
 _NAME_IN_TITLE = re.compile(r"(?i:(?:.*: )?(?:(?:synthesis|preparation|production) of )?)(.+)")
 _CHOICES_SHOWN = 20
 
@@ -96,7 +98,9 @@ def _read(blocks: list[Block], options: dict[str, Any]) -> Document:
             return Procedure()
 
     paragraphs = list(paragraphs_of(blocks))
-    passages = list(find_passages(track(paragraphs, "Reading", total=len(paragraphs)), read_offline))
+    passages = list(
+        find_passages(track(paragraphs, "Reading", total=len(paragraphs)), read_offline)
+    )
     read = read_offline if options == offline else lambda text: extract(text, **options)
     plain = [_procedure(passage, read) for passage in track(passages, "Extracting")]
     found = tuple(_found(index, passages, plain) for index in range(len(passages)))

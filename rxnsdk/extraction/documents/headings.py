@@ -8,12 +8,13 @@ LONGEST_HEADING = 400
 CAPTION = re.compile(r"(?i:figure|fig\.|table|scheme|chart) S?\d+[a-z]?(?:[.:]|$| [A-Z(])")
 
 _LABEL = re.compile(
-    r"""\b(?P<kind>(?i:(?:(?:comparative|reference|preparative|synthesis|production)\ )?(?:example|ex\.)
+    r"""\b(?P<kind>(?i:(?:(?:comparative|reference|preparative|synthesis|production)\ )?
+        (?:example|ex\.)
       | (?:(?:general|typical|representative|standard)\ (?:experimental\ |synthetic\ )?)?
         (?:procedure|method)
       | preparation|intermediate|experiment|step|stage|part)|GP)
-    (?:\ ?(?:[Nn]o\.\ ?|\#)?\(?(?P<code>(?:\d{1,4}(?:[.-]\d{1,3})?[A-Za-z]?|[IVX]{1,5}|[A-Z]\d?|[a-h](?=\)))
-       (?![\w-]|,\d))\)?)?""",
+    (?:\ ?(?:[Nn]o\.\ ?|\#)?\(?(?P<code>(?:\d{1,4}(?:[.-]\d{1,3})?[A-Za-z]?
+       |[IVX]{1,5}|[A-Z]\d?|[a-h](?=\)))(?![\w-]|,\d))\)?)?""",
     re.VERBOSE,
 )
 _FINITE_VERB = re.compile(

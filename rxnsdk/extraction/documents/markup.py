@@ -174,12 +174,13 @@ class _Walk:
                     f"{self._name} uses the XML entity {element.text}, and entities are never "
                     "fetched or expanded. Write its text in its place."
                 )
-            return None
+            return
         tag = _tag(element)
         if self._is_unseen(element, tag):
-            return None
+            return
         if tag in ("br", "break"):
-            return self._break_line(outer)
+            self._break_line(outer)
+            return
         if tag in self._dialect.documents and self._blocks:
             self._blocks.append(Block("", "start"))
         inner = self._context(element, tag, outer)

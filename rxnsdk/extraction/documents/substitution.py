@@ -1,5 +1,6 @@
 """Which chemicals of a procedure are replaced by those that a sentence which leans on it names."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -68,7 +69,7 @@ def substitutions(
 def _stated_pairs(named: Sequence[Chemical], text: str) -> list[tuple[Chemical, Chemical]]:
     """Old and new from "B instead of A", "substituting B for A" and "replacing A with B"."""
     pairs = []
-    for first, second in zip(named, named[1:], strict=False):
+    for first, second in itertools.pairwise(named):
         assert first.span and second.span
         before, between = text[: first.span[0]][-30:], text[first.span[1] : second.span[0]]
         if _INSTEAD.match(between) or (_SUBSTITUTING.search(before) and "for" in between.split()):
@@ -132,7 +133,9 @@ def _with_amounts(old: Chemical, new: Chemical) -> Chemical:
         return new
     same = old.name.casefold() == new.name.casefold()
     kept: list[Quantity] = [
-        quantity for quantity in old.quantities if same or quantity.unit in ("mmol", "equiv", "mol%")
+        quantity
+        for quantity in old.quantities
+        if same or quantity.unit in ("mmol", "equiv", "mol%")
     ]
     if old.quantities and not kept:
         raise Ambiguous(f"it gives no amount for {new.name}")

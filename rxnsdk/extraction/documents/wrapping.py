@@ -1,5 +1,6 @@
 """Undoing what pages do to text: line-end hyphens, running heads and page numbers."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,8 @@ from typing import NamedTuple
 from rxnsdk.extraction.documents.headings import starts_with_label
 
 PAGE_NUMBER = re.compile(
-    r"(?i)[-–—(\[]? ?(?:(?:page|p\.) ?)?(?:S|SI|ESI)?[- ]?\d{1,4}(?: ?(?:of|/) ?S?\d{1,4})? ?[-–—)\]]?"
+    r"(?i)[-–—(\[]? ?(?:(?:page|p\.) ?)?(?:S|SI|ESI)?[- ]?\d{1,4}(?: ?(?:of"
+    r"|/) ?S?\d{1,4})? ?[-–—)\]]?"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _HYPHENS = ("-", "‐", "‑")
@@ -102,7 +104,7 @@ def running_lines(lines: Iterable[EdgeLine]) -> set[EdgeLine]:
         elif not starts_with_label(line.text):
             alike[line.place, re.sub(r"\d+", "#", line.text)].append(line)
     for group in alike.values():
-        for earlier, later in zip(group, group[1:], strict=False):
+        for earlier, later in itertools.pairwise(group):
             step = later.page - earlier.page
             figures = zip(_figures(earlier.text), _figures(later.text), strict=True)
             # Patents number their columns, two to a page.

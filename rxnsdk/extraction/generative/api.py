@@ -116,7 +116,8 @@ class _Writer:
                 return
         remedy = "Raise max_reply_tokens=, or try" if reply.finish_reason == "length" else "Try"
         raise UnusableReply(
-            f"{self._llm.model} gave no usable reply for {passage.text[:60]!r} in {ATTEMPTS} tries: "
+            f"{self._llm.model} gave no usable reply for {passage.text[:60]!r} "
+            f"in {ATTEMPTS} tries: "
             f"the last {fault}. {remedy} a stronger model or the offline engine."
         )
 

@@ -23,7 +23,7 @@ class Example(NamedTuple):
 
 
 def question_about(place: Place, *, hide_verb: bool = False) -> str:
-    """With the verb hidden, a model has to learn from its surroundings, and so can read new ones."""
+    """With the verb hidden, a model must learn from its surroundings, so it can read new ones."""
     words = [word.strip("[]") for word in place.words]
     if hide_verb:
         words[place.head] = _BLANK

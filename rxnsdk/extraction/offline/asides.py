@@ -9,7 +9,8 @@ from rxnsdk.extraction.offline.figures import Figure, figures_in
 
 _SEPARATOR = re.compile(r"[(\[{]|;|,(?!\d)|(?<=[a-zA-Z%]),|:(?= )")
 _RATIO = re.compile(
-    r"(?:[vw]/[vw][ =]*|[~˜])?\d+(?:\.\d+)?(?: ?[:/] ?\d+(?:\.\d+)?)+(?:,? \(?[vw][/:][vw]\)?| by volume)?"
+    r"(?:[vw]/[vw][ =]*|[~˜])?\d+(?:\.\d+)?(?: ?[:/] ?\d+(?:\.\d+)?)+"
+    r"(?:,? \(?[vw][/:][vw]\)?| by volume)?"
 )
 _VAGUE = re.compile(r"(?i:cat\.?|catalytic(?: amount)?|excess|trace|(?:a )?few drops|quant\w*\.?)")
 _GRADE = re.compile(r"(?i:(?:sat\w*|aq\w*|conc\w*|dry|anhydrous|solution|dilute)\.? ?)+")

@@ -85,7 +85,7 @@ def _opens_goal(between: list[Token], at: int) -> bool:
 
 def _subject_start(between: list[Token], starts: list[int], plural: bool) -> int:
     """Walk back through a list such as "A, B and C" to the link that is not part of it."""
-    open_choices = []
+    open_choices: list[int] = []
     for start in reversed(starts):
         word = _first_word(between, start)
         first = between[word] if word < len(between) else None

@@ -66,7 +66,9 @@ def charge(
             for thing in things:
                 reading.add(kind, clause, material=reading.values.chemical(thing), **fields)
                 if thing.count > 1:
-                    reading.doubt(thing, "This is added several times over, and was read once.")
+                    reading.doubt(
+                        thing, "this is added several times over, and was read once.", "error"
+                    )
         if things and reading.in_hand in ("nothing", "solid", "residue"):
             reading.in_hand = "mixture"
 
@@ -131,7 +133,7 @@ def read_addition(reading: Reading, clause: Clause) -> None:
 
 
 def _held_for(clause: Clause, manner: dict[str, Any]) -> dict[str, Any]:
-    """In "treated with X for 2 h at 50 °C" the conditions are those of what follows the addition."""
+    """In "treated with X for 2 h at 50 °C" the conditions are of what follows the addition."""
     times = clause.conditions("duration")
     holds = clause.verb.lemma in _TREATING | DISSOLVING and not manner["dropwise"]
     if not (times and holds) or clause.word_before(times[0]) in (
@@ -158,12 +160,11 @@ def _attach_loose_amounts(clause: Clause, own: list[Lot]) -> None:
 def _dissolve(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
     solvents = new_lots(clause.lots("in", "into", "with", "to", "using"))
     dosed = [lot for lot in own if solvents or any(thing.has_amount for thing in lot.things)]
-    if not clause.subject and clause.verb.form == "past" and clause.arguments[:1]:
-        if clause.arguments[0].fronted:  # "In B was dissolved A" charges B first.
-            solvents, dosed = dosed, solvents
-    charge(
-        reading, clause, new_lots(dosed, sure=False), plain=True, **manner | {"temperature": None}
-    )
+    fronted = any(argument.fronted for argument in clause.arguments[:1])
+    if fronted and not clause.subject and clause.verb.form == "past":
+        solvents, dosed = dosed, solvents  # "In B was dissolved A" charges B first.
+    unheated: dict[str, Any] = manner | {"temperature": None}
+    charge(reading, clause, new_lots(dosed, sure=False), plain=True, **unheated)
     for lot in solvents:
         charge(reading, clause, [lot], plain=not (lot.carrier and lot.is_solution), **manner)
 

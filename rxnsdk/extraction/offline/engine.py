@@ -1,8 +1,10 @@
 """The offline engine, stage by stage: clean text, sentences, tokens, phrases, clauses, actions."""
 
-from rxnsdk.extraction.offline import non_steps
-from rxnsdk.extraction.offline.clauses import split_clauses
+from rxnsdk.extraction.offline import non_steps, own_classes, vessels
+from rxnsdk.extraction.offline.accounting import account_for
+from rxnsdk.extraction.offline.clauses import Clause, split_clauses
 from rxnsdk.extraction.offline.filtering import settle_filtrations
+from rxnsdk.extraction.offline.leaning import read_leaning
 from rxnsdk.extraction.offline.leftovers import leftovers
 from rxnsdk.extraction.offline.naming import find_things
 from rxnsdk.extraction.offline.normalise import normalise
@@ -12,13 +14,13 @@ from rxnsdk.extraction.offline.products import read_bare_yield
 from rxnsdk.extraction.offline.reading import Draft, Reading
 from rxnsdk.extraction.offline.remarks import without_remarks
 from rxnsdk.extraction.offline.sentences import split_sentences
-from rxnsdk.extraction.offline.steps import read_clause
+from rxnsdk.extraction.offline.steps import READERS, read_clause
 from rxnsdk.extraction.offline.tagging import tag
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import scan
 from rxnsdk.extraction.offline.values import Values
 from rxnsdk.extraction.offline.verbs import Lexicon
-from rxnsdk_actions import Action, FollowOtherProcedure, NoAction, OtherLanguage, Procedure
+from rxnsdk_actions import NoAction, OtherLanguage, Procedure
 
 
 def read_procedure(text: str, lexicon: Lexicon) -> Procedure:
@@ -28,7 +30,14 @@ def read_procedure(text: str, lexicon: Lexicon) -> Procedure:
     sentences = split_sentences(clean.text)
     for start, end in sentences:
         _read_sentence(reading, start, end, lexicon)
+        if not reading.drafts:
+            reading.drafts.append(Draft(NoAction, {}, (start, end), reading.sentence))
+        for draft in reading.drafts:
+            if replacement := lexicon.replacements.get(draft.kind):
+                draft.kind = replacement
+                own_classes.fill(reading, draft)
         reading.end_sentence()
+    vessels.end_procedure(reading)
     actions = tuple(
         draft.kind(**draft.fields, span=clean.source_span(*draft.span), sentence=draft.sentence)
         for draft in reading.earlier
@@ -36,35 +45,41 @@ def read_procedure(text: str, lexicon: Lexicon) -> Procedure:
     return Procedure(
         text=text,
         actions=actions,
-        findings=tuple(leftovers(clean, actions)),
+        findings=tuple(leftovers(clean, actions, reading.held_spans(), reading.doubts)),
         sentences=tuple(clean.source_span(*span) for span in sentences),
     )
 
 
 def _read_sentence(reading: Reading, start: int, end: int, lexicon: Lexicon) -> None:
     text = reading.values.text
-
-    def whole(kind: type[Action]) -> None:
-        reading.drafts.append(Draft(kind, {}, (start, end), reading.sentence))
-
     if non_steps.is_other_language(text[start:end]):
-        whole(OtherLanguage)
+        reading.drafts.append(Draft(OtherLanguage, {}, (start, end), reading.sentence))
         return
-    tokens = tag(scan(text, start, non_steps.data_start(text, start, end)), lexicon)
+    first, last = non_steps.heading_end(text, start, end), non_steps.data_start(text, start, end)
+    tokens = tag(scan(text, first, max(first, last)), lexicon)
     tokens = join_phrases(without_remarks(find_things(tokens, text)))
     outside = " ".join(
         t.name if isinstance(t, Thing) else text[t.start : t.end]
         for t in tokens
         if t.role != "aside"
     )
+    clauses = in_order_performed(split_clauses(tokens), text)
     if non_steps.leans_on_another(outside):
-        whole(FollowOtherProcedure)
+        read_leaning(reading, tokens, clauses, (start, end))
         return
-    clauses = split_clauses(tokens)
-    for clause in in_order_performed(clauses, text):
-        read_clause(reading, clause)
-    if tokens and not clauses:
+    vessels.begin_sentence(reading, first, end)
+    for clause in clauses:
+        if not vessels.joins_vessels(reading, clause):
+            _read_clause(reading, clause, lexicon)
+    vessels.end_sentence(reading)
+    if tokens and not any(clause.verb.action for clause in clauses) and not reading.drafts:
         read_bare_yield(reading, tokens)
     settle_filtrations(reading.drafts)
-    if not reading.drafts:
-        whole(NoAction)
+    account_for(reading, tokens, clauses)
+
+
+def _read_clause(reading: Reading, clause: Clause, lexicon: Lexicon) -> None:
+    if lexicon.refinements and (own := own_classes.own_class_meant(clause, lexicon)):
+        clause.verb = clause.verb._replace(action=own)
+    is_own = clause.verb.action is not None and clause.verb.action not in READERS
+    read_clause(reading, clause, own_classes.read_own if is_own else None)

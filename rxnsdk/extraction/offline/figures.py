@@ -70,7 +70,8 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
         r"(?:acetone[-/ ]+)?(?:dry[- ]ice|CO2)(?:[-/ ]+(?:acetone|isopropanol))? (?:cooling )?bath",
     ),
     ("temperature", "bath", r"ice[-/ ](?:salt|brine|NaCl|acetone|m?ethanol|[ME][et]OH) bath"),
-    ("temperature", "ice", r"ice-?(?:cooled|cold|cooling) conditions?|(?<=ooled (?:in|on) )ice\b(?![- ][bw])"),
+    ("temperature", "ice", (r"ice-?(?:cooled|cold|cooling) conditions?|(?<=ooled (?:in"
+                           r"|on) )ice\b(?![- ][bw])")),
     ("temperature", "ice", r"(?<=\bon )ice(?= for|\.|$)|(?<=ooling (?:in|on) )ice\b(?![- ][bw])"),
     ("temperature", "ice", rf"{_ICE}[- ]?(?:cooling )?bath(?: cooling| temperature)?"),
     ("temperature", "ice", rf"{_ICE}[- ]cooling|(?<=with |nder )cooling (?:with|in|on) {_ICE}\b"),
@@ -78,13 +79,15 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
     ("duration", "", r"(?:about )?(?:an hour and a half|an hour|a day|a week|a minute)\b"),
     ("duration", "", r"(?:several|a few|few|some|a couple of) (?:hours|minutes|days|seconds)"),
     ("duration", "", r"(?:(?<=additional )|(?<=another |further ))(?:hour|day|minute)\b"),
-    ("count", "", rf"(?:twice|thrice|once(?= with| more| again|[,.]|$)|{_TIMES}[- ]times)\b(?! the)"),
+    ("count", "", (r"(?:twice|thrice|once(?= with| more| again|[,.]|$)"
+                  rf"|{_TIMES}[- ]times)\b(?! the)")),
     ("count", "", r"two-?fold|\d{1,2} ?[x×*](?![a-z])|[x×*] ?\d{1,2}\b(?![.,]\d| ?m[lL])"),
     (
         "gas",
         "",
         rf"(?:under|in(?= an? | {GAS} {_BLANKET})) (?:an? |the )?"
-        rf"(?:(?:dry|inert|constant|positive|gentle|slow|static|protective) )*(?:{_BLANKET} of )?(?:dry )?"
+        r"(?:(?:dry|inert|constant|positive|gentle|slow|static|protective) )*"
+        rf"(?:{_BLANKET} of )?(?:dry )?"
         rf"(?-i:{GAS})(?: gas| ?\(g\))?(?:[ -]{_BLANKET})?",
     ),
     ("gas", "", r"(?:under|in) (?:an )?inert (?:gas )?(?:atmosphere|gas|conditions)"),
@@ -92,7 +95,8 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
         "vacuum",
         "",
         r"[ie]n[ -]?vacc?uo|i\. ?vac\b\.?|(?:under|in|at|by|on|with) (?:a |the )?"
-        r"(?:(?:high|house|full|reduced|partial|dynamic) )?vacu(?:um|o)\b(?! filtr| distil)(?: oven| pump| line)?"
+        r"(?:(?:high|house|full|reduced|partial|dynamic) )?vacu(?:um|o)\b(?! filtr| distil)"
+        r"(?: oven| pump| line)?"
         r"|(?:under|at|in) (?:a )?(?:reduced|diminished) pressure",
     ),
     ("manner", "dropwise", r"dr[oi]p[- ]?wise|drop by drop|in drops"),
@@ -151,6 +155,11 @@ def figure_at(text: str, position: int, end: int) -> Figure | None:
         match = _FIGURE.match(text, position, end)
         if figure := match and _measured(match, end):
             return figure
+        # In "for 5 min to 21 g of zinc" the "to" makes no range.
+        cut = text.find(" to ", position, match.end()) if match else -1
+        first = _FIGURE.fullmatch(text, position, cut) if cut > 0 else None
+        if figure := first and _measured(first, end):
+            return figure
     match = _SET_PHRASE.match(text, position, end)
     return _set_phrase(match) if match else None
 
@@ -200,5 +209,5 @@ def _set_phrase(match: re.Match[str]) -> Figure:
 
 
 def _count(words: str) -> str:
-    number = re.sub(r"[- ]times|[x×* ]+$|^[x× ]+", "", words.lower().replace("six", "6"))
+    number = re.sub(r"[- ]times|[x×* ]+$|^[x×* ]+", "", words.lower().replace("six", "6"))
     return _COUNTS.get(number) or str(int(measure(f"{number} g").value or 1))

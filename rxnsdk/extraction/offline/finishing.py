@@ -127,8 +127,7 @@ def read_purification(reading: Reading, clause: Clause) -> None:
         and (
             topic.sort == "solvent"
             or topic.names_solvent
-            or (clause.following
-            and clause.following.verb.lemma == "removed")
+            or (clause.following and clause.following.verb.lemma == "removed")
         )
     ):
         read_concentration(reading, clause)

@@ -13,7 +13,8 @@ _PH_WORD = re.compile(r"\b(?:acidi\w+|basi[cf]\w*|alkali\w*|neutral\w*|acid(?= (
 _BARE_FIGURE = re.compile(
     r"(?:\bto|=|\b(?:brought|reached|was|is)) (?:an? (?:value|pH) of )?"
     r"((?:about |approx\w*\.? |ca\. ?|around |[~˜<>≈] ?)?\d{1,2}(?:\.\d+)?"
-    r"(?:(?: ?[-–~˜] ?| to )\d{1,2}(?:\.\d+)?)?)(?=[,;]|\.?$|\. | (?:with|by|using|and|at|to|via)\b)"
+    r"(?:(?: ?[-–~˜] ?| to )\d{1,2}(?:\.\d+)?)?)(?=[,;]|\.?$|\. | (?:with|by|using|and|at"
+    r"|to|via)\b)"
 )
 _AGENT_PREPOSITIONS = ("with", "using", "by", "in", "into", "onto", "over", "on")
 

@@ -8,7 +8,8 @@ from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import Token
 from rxnsdk.extraction.offline.values import Values
-from rxnsdk_actions import Action, Severity, Temperature
+from rxnsdk_actions import Action, Quantity, Severity, Temperature
+from rxnsdk_actions.values import parts_of
 
 _HOT = 30
 """°C. Above this, a bare "cooled" means back to room temperature."""
@@ -31,6 +32,7 @@ class Doubt(NamedTuple):
     span: tuple[int, int]
     reason: str
     severity: Severity
+    code: str = "unread-text"
 
 
 @dataclass(slots=True)
@@ -49,7 +51,12 @@ class Reading:
     heated: bool = False
     sealed: bool = False
     filtered: bool = False
+    worked_up: bool = False
     solutions: int = 0
+    aside: str | None = None
+    """The label of what a second vessel holds, until it joins the first."""
+    aside_span: tuple[int, int] = (0, 0)
+    aside_filled: bool = False
 
     def add(self, kind: type[Action], clause: Clause, /, **fields: Any) -> Draft:
         """Draft an action. Fields that are empty are left to their defaults."""
@@ -62,9 +69,20 @@ class Reading:
             self.heated = temperature.value is not None and temperature.value > _HOT
         return draft
 
-    def doubt(self, words: Token | Clause, reason: str, severity: Severity = "warning") -> None:
+    def doubt(
+        self,
+        words: Token | Clause,
+        reason: str,
+        severity: Severity = "warning",
+        code: str = "unread-text",
+    ) -> None:
         span = words.span if isinstance(words, Clause) else (words.start, words.end)
-        self.doubts.append(Doubt(span, reason, severity))
+        self.doubts.append(Doubt(span, reason, severity, code))
+
+    def held_spans(self) -> list[tuple[int, int]]:
+        """Where the quantities of the finished drafts stand in the user's text."""
+        values = [value for draft in self.earlier for value in draft.fields.values()]
+        return [quantity.span for quantity in parts_of(values, Quantity) if quantity.span]
 
     def last_is(self, *kinds: type[Action]) -> bool:
         """Whether the latest draft of this sentence is of one of these kinds."""

@@ -61,14 +61,14 @@ _CHROMATOGRAPHY = re.compile(r"(?i:hplc|mplc|\bsfc\b|silica|column|cartridge|pre
 _HYDROGEN = re.compile(r"(?i:catalytic|hydrogen\b|\bH2\b)")
 
 
-def read_clause(reading: Reading, clause: Clause) -> None:
-    """Draft the actions of one clause."""
+def read_clause(reading: Reading, clause: Clause, own_reader: Reader | None = None) -> None:
+    """Draft the actions of one clause. A user's class comes with its own reader."""
     if clause.done or clause.is_negated:
         return
-    kind = _kind_meant(reading, clause)
+    kind = clause.verb.action if own_reader else _kind_meant(reading, clause)
     clause.verb = clause.verb._replace(action=kind)
     if clause.verb.misspelt:
-        reading.doubt(clause.head, f"This was read as a slip for {clause.verb.lemma!r}.", "note")
+        reading.doubt(clause.head, f"this was read as a slip for {clause.verb.lemma!r}.", "note")
     first = len(reading.drafts)
     workup.collect_layers(reading, clause)
     _cool_subject(reading, clause)
@@ -77,7 +77,7 @@ def read_clause(reading: Reading, clause: Clause) -> None:
     reading.sealed = reading.sealed or clause.verb.lemma in _SEALING
     part = filtering.part_named(clause) if reading.filtered else None
     if kind and not _only_explains(reading, clause):
-        READERS.get(kind, read_unknown)(reading, clause)
+        (own_reader or READERS[kind])(reading, clause)
     if part and kind not in (actions.Filter, actions.Yield):
         for draft in [d for d in reading.drafts[first:] if d.kind is not actions.MakeSolution][:1]:
             draft.fields["on"] = part
@@ -112,11 +112,8 @@ def _kind_meant(reading: Reading, clause: Clause) -> type[actions.Action] | None
         return actions.Add
     if lemma == "saturated with" and any(thing.is_gas for thing in clause.things("")):
         return actions.Degas
-    if (
-        lemma in ("filled", "charged")
-        and all(t.is_gas for t in clause.things("with") or [clause.all_things][:0])
-        and clause.things("with")
-    ):
+    fillings = clause.things("with") if lemma in ("filled", "charged") else []
+    if fillings and all(thing.is_gas for thing in fillings):
         return actions.Degas
     if kind is actions.Add and not any(map(charging.is_new, clause.all_things)):
         return _without_materials(clause, said)

@@ -105,7 +105,9 @@ def _settle(token: Token, before: Token, after: Token) -> None:
     elif token.role == "name":
         _settle_unknown(token, before, after)
     elif token.role == "determiner":
-        if (token.word == "a" and before.role == "name" and not _continues_name(after)) or (token.word in ("this", "these") and not _continues_name(after, or_verb=True)):
+        if (token.word == "a" and before.role == "name" and not _continues_name(after)) or (
+            token.word in ("this", "these") and not _continues_name(after, or_verb=True)
+        ):
             token.role = "name"
         elif token.word == "that" and before.role in ("name", "aside"):
             token.role, token.word = "link", "which"

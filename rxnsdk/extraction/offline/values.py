@@ -19,8 +19,11 @@ class Values:
         self.span = clean.source_span
         self.used: set[Thing] = set()
         """The things that some action holds."""
+        self.taken: set[int] = set()
+        """Where each figure starts that some action holds."""
 
     def quantity(self, figure: Figure) -> Quantity:
+        self.taken.add(figure.start)
         return Quantity(figure.value, span=self.span(figure.start, figure.end))
 
     def chemical(self, thing: Thing) -> Chemical:
@@ -46,6 +49,7 @@ class Values:
 
     def temperature(self, token: Token, latest: Temperature | None) -> Temperature:
         assert token.figure
+        self.taken.add(token.start)
         span = self.span(token.start, token.end)
         if token.word in _BATHS:
             return Temperature(_BATHS[token.word], origin="derived", span=span)
@@ -65,11 +69,13 @@ class Values:
 
     def duration_of(self, token: Token) -> Duration:
         assert token.figure
+        self.taken.add(token.start)
         return Duration(token.figure.value, span=self.span(token.start, token.end))
 
     def pressure(self, clause: Clause) -> Pressure | None:
         for token in clause.conditions("pressure") + clause.conditions("vacuum"):
             assert token.figure
+            self.taken.add(token.start)
             stated = token.figure.value if token.role == "pressure" else "reduced pressure"
             return Pressure(stated, span=self.span(token.start, token.end))
         return None

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rxnsdk.extraction.offline import words
 from rxnsdk.extraction.patterns import Patterns, parse_cue
-from rxnsdk_actions import Action
+from rxnsdk_actions import Action, InvalidAction
 from rxnsdk_actions.vocabulary import built_in_actions
 
 Form = Literal["past", "ing", "base", "present", "noun"]
@@ -35,6 +35,8 @@ class Lexicon(NamedTuple):
     verbs: dict[str, Verb]
     refinements: dict[str, list[Cue]]
     phrase_starts: frozenset[str]
+    replacements: dict[type[Action], type[Action]]
+    """The user's class for each built-in one whose name it has."""
 
     def nearest(self, word: str) -> Verb | None:
         """The verb behind "rediluted" or "back-washed", or behind a slip such as "extrated"."""
@@ -131,13 +133,19 @@ def lexicon_for(extra: tuple[type[Action], ...], patterns: Patterns | None) -> L
         parts = parse_cue(cue)
         trigger = trigger_of(parts)
         known = verbs.get(trigger)
-        if known and (known.action in built_in_actions() or known.action is None):
+        if (
+            known
+            and known.action is not InvalidAction
+            and (known.action in built_in_actions() or known.action is None)
+        ):
             if action in extra:
                 refinements.setdefault(known.lemma, []).append(Cue(parts, action))
         elif trigger and (action in extra or trigger not in words.HEAD_SORTS):
-            _enter(verbs, trigger, action)
+            _enter(verbs, trigger, action, over_invalid=action in extra)
     starts = {phrase.split()[0] for phrase in (*verbs, *_PHRASES) if " " in phrase}
-    return Lexicon(verbs, refinements, frozenset(starts))
+    replaced = {old: classes[old.__name__] for old in built_in_actions()}
+    replacements = {old: new for old, new in replaced.items() if new is not old}
+    return Lexicon(verbs, refinements, frozenset(starts), replacements)
 
 
 def _further_cues(
@@ -152,6 +160,10 @@ def _further_cues(
             yield from ((classes[name], cue) for cue in cues)
 
 
-def _enter(verbs: dict[str, Verb], lemma: str, action: type[Action] | None) -> None:
+def _enter(
+    verbs: dict[str, Verb], lemma: str, action: type[Action] | None, over_invalid: bool = False
+) -> None:
+    """The first class to claim a word keeps it, but a user's class takes what none expressed."""
     for written, form in forms_of(lemma):
-        verbs.setdefault(written, Verb(lemma, form, action))
+        if written not in verbs or (over_invalid and verbs[written].action is InvalidAction):
+            verbs[written] = Verb(lemma, form, action)

@@ -36,7 +36,8 @@ PREPOSITION_SENSES = {
     "together with": "with", "along with": "with", "equipped with": "fitted",
     "fitted with": "fitted", "provided with": "fitted", "down to": "to", "up to": "to",
     "in place of": "instead", "instead of": "instead", "in the form of": "as", "out of": "from",
-    "identified as": "as", "consisting of": "of", "in the absence of": "without", "composed of": "of", "comprising": "of",
+    "identified as": "as", "consisting of": "of", "in the absence of": "without",
+    "composed of": "of", "comprising": "of",
 }  # fmt: skip
 
 LIST_LINKS = word_set(", and or plus & as_well_as and/or")
@@ -49,7 +50,8 @@ HARD_LINKS = word_set(
     """; : but after_which after_which_time after_which_point at_which_time at_which_point
     after_that after_this after_this_time after_that_time whereupon whereby whereafter so_that
     during_which during_which_time while whilst where thereby if because since so_as such_that
-    upon_which so at_such_a_rate_that at_a_rate_such_that at_such_a_rate_as to_which in_order by_which_time at_this_point at_this_time"""
+    upon_which so at_such_a_rate_that at_a_rate_such_that at_such_a_rate_as to_which
+    in_order by_which_time at_this_point at_this_time"""
 )
 LINKS = (
     LIST_LINKS | SEQUENCE_LINKS | EARLIER_LINKS | LATER_LINKS | RELATIVE_LINKS | END_POINT_LINKS
@@ -111,8 +113,10 @@ _HEADS: dict[Sort, str] = {
     "solvent": "solvent solvents volatiles",
     "fractions": "fraction fractions eluate eluates",
     "vessel": """flask flasks vial vials tube tubes vessel reactor autoclave beaker bottle bomb
-        rbf roundbottom round-bottom schlenk container kettle well wells plate ampoule jar pot erlenmeyer""",
-    "apparatus": """condenser thermometer stirrer bar stirbar funnel separator sinter lamp mortar spectrometer syringe cannula septum inlet
+        rbf roundbottom round-bottom schlenk container kettle well wells plate ampoule
+        jar pot erlenmeyer""",
+    "apparatus": """condenser thermometer stirrer bar stirbar funnel separator sinter lamp
+        mortar spectrometer syringe cannula septum inlet
         outlet pump pipette cap trap apparatus evaporator oven shaker thermocouple frit paper
         filter column cartridge pad plug bed balloon line desiccator mantle block glovebox
         refrigerator freezer fridge hood box membrane""",

@@ -109,7 +109,7 @@ def read_washing(reading: Reading, clause: Clause) -> None:
             count = _count_for(clause, thing.start, thing.count)
             reading.add(kind, clause, material=material, repetitions=count)
             if count > 1 and "total" in reading.values.text[slice(*clause.span)]:
-                reading.doubt(clause, "The volume may be the total, and was read as one portion.")
+                reading.doubt(clause, "the volume may be the total, and was read as one portion.")
     if kind is Extract:
         reading.in_hand = "organic"
 

@@ -46,7 +46,8 @@ def _findings(
 ) -> Iterator[Finding]:
     """Each way in which the result departs from what the precedent or the query says."""
     swaps = [
-        f"{query.name(ours.smiles)} takes the place of {rewriter.doser.table.name_of(t.smiles) or t.smiles}"
+        f"{query.name(ours.smiles)} takes the place "
+        f"of {rewriter.doser.table.name_of(t.smiles) or t.smiles}"
         for ours, t in chosen.match.pairs
         if ours.key != t.key and ours.function not in ("substrate", t.function)
     ]

@@ -58,7 +58,7 @@ def rank(query: Query, hits: Sequence[Hit], outlines: Sequence[Outline]) -> list
     votes = _votes(hits, outlines)
     support: Counter[str] = Counter()
     for vote, outline in zip(votes, outlines, strict=True):
-        support.update(dict.fromkeys(outline.steps, vote))  # type: ignore[arg-type]
+        support.update(dict.fromkeys(outline.steps, vote))
     usual_length = sum(support.values())
     candidates = []
     for hit, outline in zip(hits, outlines, strict=True):

@@ -40,8 +40,8 @@ def weighed(name: str, smiles: str, mmol: float) -> Chemical:
     reagent, mmol = table.resolve(chemical), moles.value or mmol
     if reagent.known and reagent.form != "neat":
         amounts = table.amounts(chemical)
-        supplied = [volume(amounts.ml.value)] if amounts.ml else []
-        supplied = supplied or ([mass(amounts.g.value)] if amounts.g else [])
+        supplied = [volume(amounts.ml.value)] if amounts.ml and amounts.ml.value else []
+        supplied = supplied or ([mass(amounts.g.value)] if amounts.g and amounts.g.value else [])
     elif reagent.state == "gas" or function_of(smiles) == "strong base/organolithium":
         supplied = []  # It is sold in solution, at a strength that is not known here.
     else:

@@ -6,7 +6,8 @@ _ANALYTICAL = re.compile(
     r"(?:\b(?:1H|13C|19F|31P)[ -]?|[¹³]+[HC][ -]?)?(?:N\.?M\.?R|PMR)\b|δ|\[(?:α|alpha)\]|[λν] ?max"
     r"|\b(?:(?:HR|LC|GC|ESI?|FAB|EI|CI)[-/ ]?)?MS\b(?!\))|\b(?:IR|UV|FAB|ESI|Rf|R[ _]f|tR|ee)\b"
     r"|(?i:\b[mb]\.? ?pt?\b|\bm/[ez]\b|\bmelt(?:ing|s|ed)\b|\bboiling (?:point|at)|\bretention time"
-    r"|\b(?:micro)?anal(?:\.|ysis|ytical data|:)|\bcalc(?:'?d|\.|ulated)|\bfound ?[:,(]|\bfound [CHN]\b"
+    r"|\b(?:micro)?anal(?:\.|ysis|ytical data|:)|\bcalc(?:'?d|\.|ulated)|\bfound ?[:,(]"
+    r"|\bfound [CHN]\b"
     r"|\bmass spec|\binfra-?red|\bspectr(?:um|a|al)\b|\bpurity|\boptical rotation|\bppm\b"
     r"|\brefractive index)|\(M ?[+-] ?(?:H|Na|1)\)|\[M ?[+-]|\bMH ?\+"
 )
@@ -19,7 +20,8 @@ _UNIT = r"(?:[kmµμ]?g|(?:milli)?grams?|parts?|[mµμ]?mol(?:e?s)?|%|percent)(?
 _FIGURE = rf"\d[\d.,]*(?: ?[-–] ?\d[\d.]*)? ?{_UNIT}"
 _AMOUNT = re.compile(
     rf" ?\((?:[^()]*[ ,;:=])?{_FIGURE}[^()]*\)(?: of\b)?"
-    rf"|(?:,? (?:in )?(?:an? )?(?:yield of )?(?:about )?)?(?<![\w.]){_FIGURE}(?: yield)?(?: of theory)?(?: of\b)?"
+    rf"|(?:,? (?:in )?(?:an? )?(?:yield of )?(?:about )?)?(?<![\w.]){_FIGURE}(?: yield)?"
+    r"(?: of theory)?(?: of\b)?"
     r"|(?: in)?(?: an?)? quantitative(?:ly| yield(?: of)?)",
     re.IGNORECASE,
 )

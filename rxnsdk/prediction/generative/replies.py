@@ -120,7 +120,7 @@ def _copied_compounds(text: str, query: Query, examples: Sequence[Precedent]) ->
     ours = set(fragments(query.reaction.inputs + query.reaction.products))
     for name in sorted(query.names.values(), key=len, reverse=True):
         text = re.sub(re.escape(name), "?", text, flags=re.IGNORECASE) if len(name) > 12 else text
-    theirs = {}
+    theirs: dict[str, str] = {}
     for example in examples:
         change = Change(parse_reaction(example.reaction))
         own = {s for s in change.substrates if function_of(s) == "other"} | {change.product.smiles}

@@ -44,7 +44,8 @@ def tune(
         measures += steps.measure(last)
     else:
         say(
-            "Stage 2 is skipped: no stage 1 answer fails the discriminator where its reference passes."
+            "Stage 2 is skipped: no stage 1 answer fails the discriminator where its "
+            "reference passes."
         )
     report = Report(
         adapter=str(workspace.adapter(last)),

@@ -18,7 +18,7 @@ class TuningFailed(Error):
 class Place(NamedTuple):
     """Where this process stands among those that accelerate started on the machine."""
 
-    index: int
+    rank: int
     processes: int
 
     @classmethod

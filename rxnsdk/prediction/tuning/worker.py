@@ -31,12 +31,12 @@ def run_step(step: Sequence[str]) -> None:
 def _answer(workspace: Workspace, stage: Stage, name: RowSet) -> None:
     settings, place = workspace.run().settings, Place.here()
     rows, done = workspace.rows(name), workspace.attempts(stage, name)
-    share = range(0, len(rows), _BATCH_ROWS)[place.index :: place.processes]
+    share = range(0, len(rows), _BATCH_ROWS)[place.rank :: place.processes]
     starts = [start for start in share if start not in done]
     if not starts:
         return
     adapter = None if stage == "base" else workspace.adapter(stage)
-    model = LocalModel(settings.base_model, adapter, dtype=settings.dtype, gpu=place.index)
+    model = LocalModel(settings.base_model, adapter, dtype=settings.dtype, gpu=place.rank)
     for start in track(starts, f"{stage}: answering {name}"):
         batch = rows[start : start + _BATCH_ROWS]
         answers = model.answer(

@@ -31,13 +31,15 @@ CONVENTIONS = (
         "0 °C",
         "0 °C",
         r"(?<!dry )(?<!dry-)(?<!salt[-/ ])(?<!acetone[-/ ])ice[-/ ]*(?:(?:water|H2O)[- ])?"
-        r"(?:bath|cool\w*|cold|chill\w*)|(?:cool|chill)\w* (?:\w+ )?(?:in|on|with|over|by) ice(?![-/]s)|on ice",
+        r"(?:bath|cool\w*|cold|chill\w*)|(?:cool|chill)\w* (?:\w+ )?(?:in|on|with|over"
+        r"|by) ice(?![-/]s)|on ice",
     ),
     _convention(
         "degC",
         "−78 °C",
         "−78 °C",
-        r"(?:dry[- ]ice|CO2)(?:[-/ ]+(?:and )?(?:acetone|isopropanol|IPA)|(?= bath))|acetone[-/ ]+dry[- ]ice",
+        r"(?:dry[- ]ice|CO2)(?:[-/ ]+(?:and )?(?:acetone|isopropanol|IPA)|(?= bath))"
+        r"|acetone[-/ ]+dry[- ]ice",
     ),
     _convention(
         "degC",

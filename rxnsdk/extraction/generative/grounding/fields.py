@@ -26,7 +26,7 @@ _NUMBER = re.compile(rf"(?<![\w.])(?P<sign>[-−](?=\d))?(?P<number>{IN_DIGITS}|
 def trace_action(trace: Trace, labels: Collection[str]) -> Action:
     """The action with its values in the text's words. `labels` are the mixtures made so far."""
     action = trace.action
-    traced = _trace_fields(trace, action, labels)
+    traced: Action = _trace_fields(trace, action, labels)
     if action.on is not None and action.on not in labels:
         trace.faults.append(f"no earlier step made {action.on!r}")
     _trace_verb(trace)

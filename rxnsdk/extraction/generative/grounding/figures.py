@@ -33,7 +33,8 @@ _PH = re.compile(
 _SMALL = rf"\d\d?|{IN_WORDS}"
 _COUNT = re.compile(
     rf"(?i:\b(?P<word>twice|thrice)\b)|(?<![\w.])(?P<before>{_SMALL})(?: ?[×xX*](?![a-zA-Z])"
-    rf"|(?: more| further| additional)?[ -]times\b|-?fold (?=extr|wash)|(?= [^,;()]{{0,22}}\b(?:portions|aliquots)\b))"
+    r"|(?: more| further| additional)?[ -]times\b|-?fold (?=extr|wash)|"
+    rf"(?= [^,;()]{{0,22}}\b(?:portions|aliquots)\b))"
     rf"|(?:×|(?<![a-zA-Z])[xX]|(?<=m[lL])[xX]) ?(?P<after>\d\d?)(?![\d.]?\d| ?{_UNIT})"
 )
 # "1H-indole", "(2S)" and the "3H" of a spectrum are not hours or seconds.

@@ -25,7 +25,17 @@ _CLAUSE_BREAK = re.compile(
 _LIST_ENDS = re.compile(r"[\s\ue000]*(?:[,;.)]|$|(?:and|was|were|is|are|in|at)\b)")
 _SHARED = re.compile(r"\b(?:each|respectively|both)\b")
 _TAKE_A_CHEMICAL = frozenset(
-    ["Add", "Quench", "PH", "Partition", "Extract", "Wash", "DrySolution", "Recrystallize", "Triturate"]
+    [
+        "Add",
+        "Quench",
+        "PH",
+        "Partition",
+        "Extract",
+        "Wash",
+        "DrySolution",
+        "Recrystallize",
+        "Triturate",
+    ]
 )
 _MOST_WORDS = 5
 _FARTHEST = 250

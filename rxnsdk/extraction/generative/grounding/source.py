@@ -13,7 +13,8 @@ from rxnsdk.extraction.offline.normalise import normalise
 from rxnsdk_actions.values import Span
 
 _ANALYSIS = re.compile(
-    r"NMR|\b(?:HR|LR|LC[-/]?|GC[-/]?|ESI?[-/]?)?MS\b|m/[ze]|\bIR\b|\bR[fFtT] ?[=:(]|\bt ?R\b|δ|\[α\]"
+    r"NMR|\b(?:HR|LR|LC[-/]?|GC[-/]?|ESI?[-/]?)?MS\b|m/[ze]|\bIR\b|\bR[fFtT] ?[=:(]"
+    r"|\bt ?R\b|δ|\[α\]"
     r"|(?i:\b[mb]\.? ?pt?\b|(?:melting|boiling) (?:point|at|range)|\bmelt(?:s|ed) at|\banal\b"
     r"|\bcalc(?:d|'d|ulated)?\b|retention time|\bfound:|\bmass spec|\banalysis (?:for|calc))"
 )

@@ -33,9 +33,10 @@ _STEPS = {
     r"dried|drying(?! agent)|dry(?= (?:over|the|under|in)\b)": "DrySolution DrySolid",
     r"(?:re-?)?filt(?:ered|rated|ration|ering|er(?= (?:off|the|through)\b|\.))": "Filter",
     r"separated": "PhaseSeparation CollectLayer Filter Purify",
-    r"(?:co-?)?(?:concentrat|evaporat)(?:ed|ing|e(?= (?:the|under|in|to)\b)|ion(?! of (?:\d|ab)))": (
-        "Concentrate"
-    ),
+    (
+        r"(?:co-?)?(?:concentrat|evaporat)(?:ed|ing|e(?= (?:the|under|in|to)\b)|ion(?! of "
+        r"(?:\d|ab)))"
+    ): ("Concentrate"),
     r"(?:solvents?|volatiles) (?:was |were |is |are )?(?:then )?removed": "Concentrate",
     r"distill?ed": "Concentrate Purify",
     r"(?:re-?)?purif(?:ied|y|ication)|chromatograph(?:ed|y)": "Purify Recrystallize Triturate",
@@ -89,9 +90,12 @@ _DESCRIBES = re.compile(
 )
 _ALWAYS_A_STEP = re.compile(r"(?:back|re|co|air|vacuum|suction|freeze|flash)-$", re.IGNORECASE)
 _NAMES_A_REAGENT = re.compile(
-    r"(?i:concentrated|distilled|diluted) (?!\w+ly\b)(?:[A-Z]\w*[A-Z\d]|aq|water|hydro|sul[fp]|ammon|nitric)"
+    r"(?i:concentrated|distilled|diluted) (?!\w+ly\b)(?:[A-Z]\w*[A-Z\d]|aq|water|hydro"
+    r"|sul[fp]|ammon|nitric)"
 )
-_COMMON = frozenset(["were", "with", "then", "into", "from", "that", "this", "mixture", "solution", "reaction"])
+_COMMON = frozenset(
+    ["were", "with", "then", "into", "from", "that", "this", "mixture", "solution", "reaction"]
+)
 
 
 class Verb(NamedTuple):
