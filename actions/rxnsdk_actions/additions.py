@@ -45,7 +45,7 @@ class Add(Addition):
         "dripped", "coupled", "coupling", "oxidized", "oxidised", "alkylated", "acylated",
         "acetylated", "methylated", "nitrated", "nitration", "brominated", "chlorinated",
         "saponified", "esterified", "deprotected", "deprotection", "diazotized", "diazotised",
-        "decolorized", "decolorised", "decolourised",
+        "decolorized", "decolorised", "decolourised", "run in", "inoculated",
     )  # fmt: skip
     notation = (
         "ADD {material}[ dropwise{dropwise}][ at {temperature}][ under {atmosphere}]"

@@ -29,7 +29,7 @@ class Stir(Conditioning):
     cues = (
         "stirred", "agitated", "agitation", "shaken", "vortexed", "swirled", "kept", "maintained",
         "held", "continued", "aged", "incubated", "hydrogenated", "hydrogenation", "hydrogenolyzed",
-        "pressurized", "pressurised",
+        "pressurized", "pressurised", "pursued",
     )  # fmt: skip
     notation = "STIR[ for {duration}][ at {temperature}][ under {atmosphere}]"
 

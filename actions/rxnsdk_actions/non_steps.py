@@ -32,6 +32,7 @@ class InvalidAction(NonStep):
         "electrolyzed", "electrolysed", "dialyzed", "dialysed", "calcined", "milled", "sieved",
         "autoclaved", "freeze-drying", "frozen", "sterilized", "sterilised", "ground", "titrated",
         "pelleted", "ozonized", "ozonolyzed", "ball-milled", "illuminated", "pulverized",
+        "repeated",
     )  # fmt: skip
     notation = "INVALIDACTION"
 

@@ -135,7 +135,7 @@ class Plan(Stored):
                     named += [("pipette", stroke.pipette), ("liquid class", stroke.liquid_class)]
                     places.append(stroke.tip)
             for kind, name in named:
-                if name not in known[kind]:  # type: ignore[operator]
+                if name not in known[kind]:
                     raise ValueError(f"step {number} names an unknown {kind}, {name!r}")
         for place in places:
             if place.well not in wells.get(place.labware, ()):

@@ -1,7 +1,7 @@
 """After a sentence is read: the chemicals and conditions in it that no step took up."""
 
 from rxnsdk.extraction.offline.clauses import Clause
-from rxnsdk.extraction.offline.reading import Reading
+from rxnsdk.extraction.offline.reading import Draft, Reading
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.tokens import Token
 from rxnsdk_actions import (
@@ -10,10 +10,12 @@ from rxnsdk_actions import (
     Conditioning,
     InvalidAction,
     Isolation,
+    MakeSolution,
     Quantity,
     Separation,
     Yield,
 )
+from rxnsdk_actions.values import parts_of
 
 _CONDITIONS = ("duration", "temperature", "pressure")
 
@@ -49,12 +51,40 @@ def account_for(reading: Reading, tokens: list[Token], clauses: list[Clause]) ->
         if thing.sort != "chemical" or not dosed or dosed[0].start in reading.values.taken:
             continue
         in_reaction = not reading.worked_up and thing.start < min(ends, default=thing.end)
+        if in_reaction and _charge_stray(reading, thing, clauses):
+            continue
         reason = "no step uses this, so one may be missing."
         reading.doubt(thing, reason, "error" if in_reaction else "warning", "unread-quantity")
     reading.worked_up = reading.worked_up or bool(ends)
+    if not drafts:
+        for token in (token for token in tokens if token.word in ("s", "reflux")):
+            reading.doubt(token, "this reads like a part of a step, but no verb was found for it.")
     for clause in clauses:
         if clause.verb.action and issubclass(clause.verb.action, (Add, Conditioning)):
             _account_for_conditions(reading, clause)
+
+
+def _charge_stray(reading: Reading, thing: Thing, clauses: list[Clause]) -> bool:
+    """A dosed chemical among those that a clause charges goes in too, in the order written."""
+    clause = next((clause for clause in clauses if thing in clause.tokens), None)
+    own = [i for i, draft in enumerate(reading.drafts) if draft.clause is clause]
+    if not clause or not own or thing.count > 1 or reading.aside:
+        return False
+    if not all(issubclass(reading.drafts[i].kind, (Add, MakeSolution, Conditioning)) for i in own):
+        return False
+    chemical = reading.values.chemical(thing)
+    later = (i for i in own if _comes_after(reading.drafts[i], chemical))
+    draft = Draft(Add, {"material": chemical}, (thing.start, thing.end), reading.sentence, clause)
+    reading.drafts.insert(next(later, own[-1] + 1), draft)
+    reading.doubt(thing, "its place among the additions is not certain.")
+    return True
+
+
+def _comes_after(draft: Draft, chemical: Chemical) -> bool:
+    spans = [other.span for other in parts_of([*draft.fields.values()], Chemical) if other.span]
+    return issubclass(draft.kind, Conditioning) or bool(
+        spans and chemical.span and min(spans) > chemical.span
+    )
 
 
 def _account_for_conditions(reading: Reading, clause: Clause) -> None:

@@ -88,7 +88,9 @@ def _joins(
         else:
             thing.sort = "chemical" if thing.has_amount else thing.sort
             lot.solutes.append(thing)
-    elif _is_solvent_of(lot, thing, preposition) and not (splits and not argument.preposition):
+    elif _is_solvent_of(lot, thing, preposition) and not (
+        splits and not argument.preposition and not lot.is_solution
+    ):
         if not heads_lot:
             lot.solvents.append(thing)
     elif preposition == "of" and lot.solutes and lot.solutes[-1].sort == "chemical":

@@ -1,20 +1,29 @@
 """Decide where one clause ends and the next begins."""
 
+from itertools import pairwise
+
 from rxnsdk.extraction.offline import words
 from rxnsdk.extraction.offline.things import Thing
-from rxnsdk.extraction.offline.tokens import CONDITIONS, Token
-from rxnsdk_actions import Add
+from rxnsdk.extraction.offline.tokens import CONDITIONS, EDGE, Token
+from rxnsdk_actions import Add, Yield
 
 _BESIDE_VERB = ("auxiliary", "adverb", "manner", "negation")
 
 
-def boundary(between: list[Token], head: Token, fronted: bool = False) -> int:
+def boundary(
+    between: list[Token], head: Token, fronted: bool = False, previous: Token = EDGE
+) -> int:
     """Where, in the words between two verbs, the second verb's clause starts."""
     end = len(between)
     while end and _leans_on_verb(between, end - 1, fronted):
         end -= 1
-    starts = [i for i in range(end) if _may_start_clause(between, i)]
     has_auxiliary = any(token.role == "auxiliary" for token in between[end:])
+    if has_auxiliary and not fronted and _has_stray_comma(between[:end], previous):
+        end -= 1
+    starts = [i for i in range(end) if _may_start_clause(between, i)]
+    is_act = previous.verb is not None and previous.verb.form in ("noun", "ing")
+    if is_act and head.verb and head.verb.action is Yield and not has_auxiliary:
+        return _own_lead_in(between, end)  # "Crystallisation from A and B gave C"
     if head.verb and head.verb.form != "past" and not has_auxiliary and not fronted:
         # Such a verb has no subject before it: "to give X melting at", "and wash with".
         if not (between and between[end - 1].role == "thing" and head.verb.form != "ing"):
@@ -32,6 +41,18 @@ def boundary(between: list[Token], head: Token, fronted: bool = False) -> int:
         return unlinked
     chosen = _subject_start(between[:end], starts, plural)
     return _with_fronted_conditions(between, starts, chosen) if not fronted else chosen
+
+
+def _has_stray_comma(words_before: list[Token], previous: Token) -> bool:
+    """In "then X, 2 g, was added" the last comma parts no clauses: the subject is before it."""
+    if len(words_before) < 2 or words_before[-1].word != "," or words_before[-2].role == "link":
+        return False
+    opens = words.SEQUENCE_LINKS | words.HARD_LINKS
+    pairs = list(pairwise(words_before[:-1]))
+    if any(link.word in opens and thing.role == "thing" for link, thing in pairs):
+        return True
+    waited = previous.verb is not None and previous.verb.lemma == "after"
+    return waited and any(link.word == "," and thing.role == "thing" for link, thing in pairs)
 
 
 def _own_lead_in(between: list[Token], end: int) -> int:

@@ -9,7 +9,17 @@ from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.reading import Reading
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk.extraction.offline.values import gas_in
-from rxnsdk_actions import Add, Addition, InvalidAction, MakeSolution, Mixture, Stir
+from rxnsdk_actions import (
+    Add,
+    Addition,
+    Degas,
+    InvalidAction,
+    MakeSolution,
+    Microwave,
+    Mixture,
+    SetTemperature,
+    Stir,
+)
 
 DISSOLVING = words.word_set(
     """dissolved redissolved re-dissolved suspended resuspended re-suspended slurried dispersed
@@ -58,7 +68,11 @@ def charge(
     """Add each lot: as one solution where it is one, otherwise piece by piece."""
     as_one = fields.get("dropwise") or fields.get("duration") or fields.get("reverse")
     for lot in lots:
-        things = [thing for thing in lot.things if reading.is_unused(thing) and is_new(thing)]
+        things = [
+            thing
+            for thing in lot.things
+            if reading.is_unused(thing) and is_new(thing) and not _is_in_hand(reading, thing)
+        ]
         if len(things) > 1 and not plain and (lot.is_solution or (lot.carrier and as_one)):
             solution = make_solution(reading, clause, things, lot.carrier)
             reading.add(kind, clause, material=solution, **fields)
@@ -71,6 +85,16 @@ def charge(
                     )
         if things and reading.in_hand in ("nothing", "solid", "residue"):
             reading.in_hand = "mixture"
+
+
+def _is_in_hand(reading: Reading, thing: Thing) -> bool:
+    """ "The residue (210 mg)" is what the step before left, and is not weighed out anew."""
+    return (
+        thing.definite
+        and thing.sort != "chemical"
+        and reading.in_hand != "nothing"
+        and (thing.word in ("residue", "mixture", "oil") or "crude" in thing.parts)
+    )
 
 
 def make_solution(
@@ -94,10 +118,16 @@ def manner_of(reading: Reading, clause: Clause) -> dict[str, Any]:
         "dropwise": clause.has("dropwise", "slowly") or clause.verb.lemma in ("dropped", "dripped"),
         "portions": _portions(clause),
         "temperature": reading.temperature_in(clause),
-        "atmosphere": gas_in(clause),
+        "atmosphere": gas_in(clause) or _gas_while_cooling(reading),
         "duration": reading.values.duration(clause),
         "until": clause.until,
     }
+
+
+def _gas_while_cooling(reading: Reading) -> str | None:
+    """In "cooled under nitrogen and treated with X" the gas covers the addition too."""
+    cooled = reading.last_is(SetTemperature, Degas) and reading.drafts[-1].clause
+    return gas_in(cooled) if cooled else None
 
 
 def _portions(clause: Clause) -> int | bool:
@@ -111,7 +141,10 @@ def _portions(clause: Clause) -> int | bool:
 def read_addition(reading: Reading, clause: Clause) -> None:
     lemma = clause.verb.lemma
     manner = manner_of(reading, clause)
-    own = clause.subject + clause.lots("", "of")
+    # "Thereto was added X" has no subject, however its first word is spelt.
+    own = (
+        new_lots(clause.subject) if clause.lots("") and lemma == "added" else clause.subject
+    ) + clause.lots("", "of")
     first = len(reading.drafts)
     _attach_loose_amounts(clause, own)
     held = _held_for(clause, manner)
@@ -124,12 +157,26 @@ def read_addition(reading: Reading, clause: Clause) -> None:
     if held or (
         len(reading.drafts) == first and lemma in ("mixed", "reacted") and not clause.lots("with")
     ):
-        reading.add(Stir, clause, **held)
+        reading.add(Microwave if clause.has("microwave") else Stir, clause, **held)
+    elif len(reading.drafts) == first and _adds_a_mixture(clause):
+        reading.doubt(clause, "this joins two mixtures, and only one was followed.", "error")
     elif len(reading.drafts) == first and lemma in _TRANSFORMING:
         reading.add(InvalidAction, clause, words=reading.values.words(*clause.span))
     if vessel := reading.values.vessel(clause):
         for draft in [d for d in reading.drafts[first:] if d.kind is Add][:1]:
             draft.fields["vessel"] = vessel
+
+
+def _adds_a_mixture(clause: Clause) -> bool:
+    def has_mixture(things: list[Thing]) -> bool:
+        return any(thing.sort == "mixture" for thing in things)
+
+    added = [thing for lot in clause.subject for thing in lot.things] + clause.things("")
+    return (
+        clause.verb.lemma == "added"
+        and has_mixture(added)
+        and has_mixture(clause.things("to", "into"))
+    )
 
 
 def _held_for(clause: Clause, manner: dict[str, Any]) -> dict[str, Any]:
@@ -160,7 +207,7 @@ def _attach_loose_amounts(clause: Clause, own: list[Lot]) -> None:
 def _dissolve(reading: Reading, clause: Clause, own: list[Lot], manner: dict[str, Any]) -> None:
     solvents = new_lots(clause.lots("in", "into", "with", "to", "using"))
     dosed = [lot for lot in own if solvents or any(thing.has_amount for thing in lot.things)]
-    fronted = any(argument.fronted for argument in clause.arguments[:1])
+    fronted = any(a.fronted and new_lots(a.lots) for a in clause.arguments)
     if fronted and not clause.subject and clause.verb.form == "past":
         solvents, dosed = dosed, solvents  # "In B was dissolved A" charges B first.
     unheated: dict[str, Any] = manner | {"temperature": None}

@@ -120,7 +120,9 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
         return []
     cuts = [0]
     for first, second in pairwise(heads):
-        cuts.append(first + 1 + boundary(tokens[first + 1 : second], tokens[second]))
+        cuts.append(
+            first + 1 + boundary(tokens[first + 1 : second], tokens[second], previous=tokens[first])
+        )
     clauses: list[Clause] = []
     for start, head, end in zip(cuts, heads, [*cuts[1:], len(tokens)], strict=True):
         verb = tokens[head].verb

@@ -17,7 +17,7 @@ from rxnsdk.extraction.offline.sentences import split_sentences
 from rxnsdk.extraction.offline.steps import READERS, read_clause
 from rxnsdk.extraction.offline.tagging import tag
 from rxnsdk.extraction.offline.things import Thing
-from rxnsdk.extraction.offline.tokens import scan
+from rxnsdk.extraction.offline.tokens import Token, scan
 from rxnsdk.extraction.offline.values import Values
 from rxnsdk.extraction.offline.verbs import Lexicon
 from rxnsdk_actions import NoAction, OtherLanguage, Procedure
@@ -58,11 +58,7 @@ def _read_sentence(reading: Reading, start: int, end: int, lexicon: Lexicon) -> 
     first, last = non_steps.heading_end(text, start, end), non_steps.data_start(text, start, end)
     tokens = tag(scan(text, first, max(first, last)), lexicon)
     tokens = join_phrases(without_remarks(find_things(tokens, text)))
-    outside = " ".join(
-        t.name if isinstance(t, Thing) else text[t.start : t.end]
-        for t in tokens
-        if t.role != "aside"
-    )
+    outside = " ".join(_wording(token, text) for token in tokens if token.role != "aside")
     clauses = in_order_performed(split_clauses(tokens), text)
     if non_steps.leans_on_another(outside):
         read_leaning(reading, tokens, clauses, (start, end))
@@ -76,6 +72,12 @@ def _read_sentence(reading: Reading, start: int, end: int, lexicon: Lexicon) -> 
         read_bare_yield(reading, tokens)
     settle_filtrations(reading.drafts)
     account_for(reading, tokens, clauses)
+
+
+def _wording(token: Token, text: str) -> str:
+    if not isinstance(token, Thing):
+        return text[token.start : token.end]
+    return " ".join(token.parts) if token.parts[:1] == ["same"] else token.name
 
 
 def _read_clause(reading: Reading, clause: Clause, lexicon: Lexicon) -> None:

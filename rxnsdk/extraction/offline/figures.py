@@ -49,6 +49,8 @@ _POWER_OF_TEN = re.compile(rf"[\d.]{{1,8}} ?[x×] ?10\^? ?[-−–] ?\d ?{_UNIT}
 _BROKEN_NUMBER = re.compile(
     rf"(?:0[.,]? \d+|\d+ ?\. \d+|\d+ \.\d+|\d{{1,2}} 000) ?{_UNIT}(?![\w/])"
 )
+# A plate's table fills it in: "{time} h".
+_PLACEHOLDER = re.compile(rf"\{{[^\W\d][\w -]{{0,40}}\}} ?(?P<unit>{_UNIT})(?:(?<=%)|(?![\w/]))")
 _BOUND = re.compile(r"(?i:below|above|near|under) ")
 _SMALLER_TIME = re.compile(r",? (?:and )?\d{1,2} ?(?i:min|mins|minutes?|s|sec|seconds)\b")
 _ABBREVIATED = re.compile(r"(?i:[cfghl]|m[gl]s?|gms?|kg|cc|hrs?|mins?|sec|eq|equiv|m?mol|deg)$")
@@ -90,6 +92,7 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
         rf"(?:{_BLANKET} of )?(?:dry )?"
         rf"(?-i:{GAS})(?: gas| ?\(g\))?(?:[ -]{_BLANKET})?",
     ),
+    ("gas", "", rf"(?:and maintained )?(?:with|under) an inert atmosphere of (?-i:{GAS})"),
     ("gas", "", r"(?:under|in) (?:an )?inert (?:gas )?(?:atmosphere|gas|conditions)"),
     (
         "vacuum",
@@ -109,7 +112,8 @@ _SET_PHRASES: list[tuple[Kind, str, str]] = [
     (
         "manner",
         "stirring",
-        r"(?:with|while|whilst|under) (?:\w+ )?(?:stirring|agitation|shaking)(?! (?:was|is|the)\b)",
+        r"(?:with|while|whilst|under) (?:\w+ )?(?:stirring|agitation|shaking)(?! (?:was|is"
+        r"|the|bar|rod|blade)\b)",
     ),
     ("manner", "dean-stark", r"dean[- –]+(?:and |& )?stark\b(?: (?:trap|apparatus|conditions))?"),
     (
@@ -141,7 +145,12 @@ _COUNTS = {"once": "1", "twice": "2", "thrice": "3", "twofold": "2", "two-fold":
 
 def figure_at(text: str, position: int, end: int) -> Figure | None:
     """The figure or set phrase that starts at this offset."""
-    if text[position].isdigit():
+    if text[position] == "{":
+        open_ = _PLACEHOLDER.match(text, position, end)
+        unit = measure(f"1 {open_['unit']}").unit if open_ else None
+        if open_ and unit:
+            return Figure(_KINDS.get(unit, "setting"), position, open_.end(), open_[0], unit)
+    elif text[position].isdigit():
         if odd := _POWER_OF_TEN.match(text, position, end):
             return Figure("amount", position, odd.end(), odd[0], measure(odd[0]).unit or "")
         if odd := _BROKEN_NUMBER.match(text, position, end):
@@ -183,7 +192,7 @@ def _measured(match: re.Match[str], limit: int) -> Figure | None:
     text, end = match.string, match.end()
     value = match[0].replace(match["more"] or "\0", "").strip().replace("C. ", "C ")
     unit = measure(value).unit
-    if unit is None:
+    if unit is None or (match["between"] and " and " not in value):
         return None
     if unit == "s" and (rest := _SMALLER_TIME.match(text, end, limit)):
         if measure(value + rest[0]).unit:

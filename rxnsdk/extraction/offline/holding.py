@@ -40,6 +40,12 @@ def read_holding(reading: Reading, clause: Clause) -> None:
     for lot in media:
         lot.solutes = [thing for thing in lot.solutes if not thing.is_gas]
     charge(reading, clause, media, plain=True)
+    if (
+        clause.verb.lemma == "stirred"
+        and new_lots(clause.lots("into"))
+        and not clause.conditions("duration")
+    ):
+        return
     for stage in _stages(clause):
         _read_stage(reading, stage)
 

@@ -7,10 +7,10 @@ from itertools import accumulate
 
 from rxnsdk.extraction.offline.normalise import Normalised
 from rxnsdk.extraction.offline.reading import Doubt
-from rxnsdk_actions import Action, Finding, InvalidAction, OtherLanguage, Span
+from rxnsdk_actions import Action, Finding, InvalidAction, OtherLanguage, Purify, Span, Yield
 
 _AMOUNT = re.compile(
-    r"(?<![\d.,])\d[\d.,]{0,12}\s?-?(?i:(?:[mμµunk]|m |milli|micro|kilo)?"
+    r"(?<![\d.,])\d{1,9}(?:[.,]\d{1,6})*\.?\s?-?(?i:(?:[mμµunk]|m |milli|micro|kilo)?"
     r"(?:gms?|grams?|g|lit(?:er|re)s?|ls?|mole?s?)|cc|cm3|eq(?:uiv\w*)?)(?![A-Za-wyz]|\d)"
 )
 
@@ -34,13 +34,17 @@ def leftovers(
     """In the order of the text. `held` are the spans of the actions' quantities."""
     findings = [*_unread_steps(actions), *(_finding(doubt, clean) for doubt in doubts)]
     cover = _Cover([*held, *(f.span for f in findings if f.code == "unread-quantity")])
+    incidental = _Cover(a.span for a in actions if isinstance(a, Purify | Yield))
     for amount in _AMOUNT.finditer(clean.text):
         span = clean.source_span(*amount.span())
         if not cover.touches(span):
+            is_incidental = (
+                incidental.touches(span) or clean.text[amount.end() : amount.end() + 1] == "/"
+            )
             findings.append(
                 Finding(
                     code="unread-quantity",
-                    severity="warning",
+                    severity="note" if is_incidental else "warning",
                     message=f"No action holds {' '.join(amount[0].split())!r}.",
                     remedy="If a step needs it, write it in brackets after its chemical.",
                     span=span,

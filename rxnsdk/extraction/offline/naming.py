@@ -44,12 +44,20 @@ def _thing_at(tokens: list[Token], index: int, text: str) -> tuple[Thing | None,
     if end == start:
         return None, index
     _read_name(thing, tokens[start:end], text)
+    if thing.name.isdigit() and _ends_a_range(tokens, index):
+        thing.sort = "abstract"
     while length := _trailing_amount(tokens, end, thing):
         end += length
         thing.take_aside(tokens[end - 1])
     if thing.sort in ("mixture", "solid", "residue", "waste") and thing.has_amount:
         thing.sort = "chemical" if _own_names(thing.parts[:-1]) else thing.sort
     return thing, end
+
+
+def _ends_a_range(tokens: list[Token], index: int) -> bool:
+    """The 3 of "fractions 1 to 3" is no compound's number, nor the 20 of "a period of 20"."""
+    link, before = token_at(tokens, index - 1).word, token_at(tokens, index - 2).word
+    return (link == "to" and before.isdigit()) or (link == "of" and before == "period")
 
 
 _GOALS = ("to", "into", "in")
@@ -62,7 +70,9 @@ def _read_lead_in(thing: Thing, tokens: list[Token], at: int) -> int:
         token, following = tokens[at], token_at(tokens, at + 1)
         if token.role == "determiner":
             thing.definite = thing.definite or token.word in words.DEFINITE
-            thing.each = thing.each or (token.word == "each" and bool(thing.quantities))
+            thing.each = thing.each or (
+                token.word in ("each", "each of") and bool(thing.quantities)
+            )
         elif token.role == "amount" or (token.role == "aside" and thing.quantities):
             if token.aside and not (token.aside.quantities or following.word == "of"):
                 break
@@ -71,6 +81,8 @@ def _read_lead_in(thing: Thing, tokens: list[Token], at: int) -> int:
             thing.count = int(token.figure.value)
         elif token.word == "%" and token.figure and following.word == "of":
             thing.quantities.append(token.figure)
+        elif token.word == "total" and following.role == "amount":
+            pass
         elif token.word == "excess" and following.role in ("name", "strength"):
             thing.quantities.append(Figure("strength", token.start, token.end, "excess", "vague"))
         elif not thing.quantities:

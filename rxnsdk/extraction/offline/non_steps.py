@@ -23,7 +23,7 @@ _LEANS_ON_ANOTHER = re.compile(
     r"""\b(?:analog(?:ous(?:ly)?|y)|similar(?:ly)?\ (?:to|manner|way|fashion|proc
         |method|cond|react)
     | (?:same|similar|like)\ (?:\w+\ )?(?:manner|way|fashion|procedure|method|operation|process)
-    | according\ to(?!\ \S*(?:tlc|nmr|lc|gc))|in\ accordance\ with
+    | according\ to(?!\ \S*(?:tlc|nmr|lc|gc|hplc))|in\ accordance\ with
     | general\ (?:\w+\ )?(?:procedure|method)
     | (?:following|using|by|via|employing|per)\ (?:\w+\ ){0,3}(?:procedures?|methods?|protocol)\b
     | as\ (?:described\ |outlined\ |detailed\ )?(?:in|for)\ (?:the\ )?

@@ -7,6 +7,7 @@ from rxnsdk_actions import Add, Filter, Purify, Recrystallize, Reflux, SetTemper
 
 _MEANWHILE = words.word_set("while whilst with under")
 _KEEPING = words.word_set("kept maintained held exceeded remained controlled rose")
+_DOING = words.word_set("carried performed conducted effected done")
 _SEEN_MEANWHILE = words.word_set("during_which during_which_time by_which_time")
 
 
@@ -41,6 +42,9 @@ def _folded(clauses: list[Clause], text: str) -> list[Clause]:
         if main and {*clause.links} & words.END_POINT_LINKS and not _reaches_heat(clause):
             main.until = "until " + " ".join(text[slice(*clause.span)].split())
             main.after += clause.conditions("ph")
+        elif main and _carries_out(clause, main):
+            main.after += clause.after
+            main.arguments += clause.arguments
         elif main and _only_qualifies(clause, main):
             main.after += [t for t in clause.tokens if t.role in CONDITIONS or t.role == "link"]
         elif not (main and {*clause.links} & _SEEN_MEANWHILE and not clause.is_passive):
@@ -50,6 +54,13 @@ def _folded(clauses: list[Clause], text: str) -> list[Clause]:
         if main:
             main.following = clause.following
     return steps
+
+
+def _carries_out(clause: Clause, main: Clause) -> bool:
+    """In "extraction was carried out with X" the noun is the step."""
+    is_named_act = main.verb.action is not None and main.verb.form in ("noun", "ing")
+    has_own_subject = bool(clause.subject or clause.links)
+    return is_named_act and clause.verb.lemma in _DOING and not has_own_subject
 
 
 def _reaches_heat(clause: Clause) -> bool:
@@ -69,7 +80,13 @@ def _only_qualifies(clause: Clause, main: Clause) -> bool:
         return clause.is_purpose and clause.verb.action is Reflux
     if clause.verb.lemma == "rose":
         return clause.is_negated
-    return clause.has("temperature") or clause.verb.form == "ing" or clause.is_purpose
+    of_temperature = not clause.before and main.tokens[-1].word == "temperature"
+    return (
+        of_temperature
+        or clause.has("temperature")
+        or clause.verb.form == "ing"
+        or clause.is_purpose
+    )
 
 
 def _read_end_point(clause: Clause, text: str) -> None:

@@ -12,6 +12,7 @@ from rxnsdk_actions import Wait
 _SUPPORTS = re.compile(r"(?i:carbon|charcoal|alumina|silica|celite|barium|calcium|resin|\bC\b)")
 _SOLID_STRENGTH = re.compile(r"(?i:pd|pt|pallad|platin|nickel|rh/|ru/|carbon|charcoal)")
 _RATIO = re.compile(r"\d ?[:/] ?\d")
+_BARE_RATIO = re.compile(r"\d{1,3}(?::\d{1,3})+")
 _VAGUE_HEADS = words.word_set("amount amounts quantity excess piece drops crystal crystals minimum")
 _PART_HEADS = words.word_set(
     "portion portions batch batches crop sample aliquot total lot lots pieces volume"
@@ -46,7 +47,7 @@ def _join_last(tokens: list[Token]) -> bool:
     if not _name_one_material(first, link, last):
         return False
     keeps_notes = link in ("in", ",")
-    joint = ", " if link == "," else f" {link} "
+    joint = f"{link} " if link in (",", ":") else f" {link} "
     first.name = f"{first.full_name if keeps_notes else first.name}{joint}{last.name}"
     first.notes = [] if keeps_notes else first.notes
     first.has_strength = first.has_strength or last.has_strength
@@ -76,6 +77,12 @@ def _join_measure(tokens: list[Token], measure: Thing, thing: Thing) -> bool:
 def _name_one_material(first: Thing, link: str, last: Thing) -> bool:
     if link == "on":
         return first.sort == "chemical" and bool(_SUPPORTS.search(last.name))
+    if link == "with":  # "Pd(dppf)Cl2 complex with dichloromethane"
+        return first.word in ("complex", "adduct") and last.names_solvent and not first.has_amount
+    if link == ":":
+        return first.names_solvent and last.names_solvent and not first.has_amount
+    if link == "," and _BARE_RATIO.fullmatch(last.name):
+        return first.sort == "chemical"
     if link == ",":
         is_salt = re.fullmatch(r"(?:di|mono|tri)?(?:hydrochloride|hydrate)|gaseous", last.name)
         is_ester = last.word in ("ester", "salt") and len(last.name) < 22 and first.word == "acid"

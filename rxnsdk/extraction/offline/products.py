@@ -91,8 +91,8 @@ def _is_passing(clause: Clause, product: Thing) -> bool:
     later = clause.following
     goes_on = later and {*later.links} & (words.RELATIVE_LINKS | {"to which"})
     if not (later and goes_on and later.verb.action) or later.is_negated:
-        return product.name == "residue"
-    return product.word in ("residue", "liquid")
+        return product.name in ("residue", "precipitate")
+    return product.sort != "chemical" and not {"compound", "product", "crude"} & {*product.parts}
 
 
 def _product(reading: Reading, thing: Thing, figures: list[Figure]) -> Chemical:

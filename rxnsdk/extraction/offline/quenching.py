@@ -31,8 +31,19 @@ def read_quench(reading: Reading, clause: Clause) -> None:
     agents = clause.lots(*_AGENT_PREPOSITIONS) or clause.by_means_of(Add)
     if clause.verb.lemma.startswith("hydroly") and reading.in_hand == "nothing":
         read_addition(reading, clause)
-    elif agents or clause.is_purpose or clause.verb.lemma == "quenched":
+    elif (
+        agents
+        or clause.is_purpose
+        or clause.verb.lemma == "quenched"
+        or _hydrolyses_mixture(clause)
+    ):
         _add_agent(reading, clause, Quench)
+
+
+def _hydrolyses_mixture(clause: Clause) -> bool:
+    return clause.verb.lemma.startswith("hydroly") and bool(
+        clause.topic and clause.topic.sort == "mixture"
+    )
 
 
 def read_ph(reading: Reading, clause: Clause) -> None:

@@ -72,6 +72,10 @@ def _provenance_end(tokens: list[Token], start: int, owner: Thing) -> int:
         later = tokens[at + 1 : at + _REACH]
         if not any(t.role == "verb" and t.word != "described" for t in nearby):
             return start
+        if tokens[at - 1].word == "as" and _describes_the_work(
+            tokens[max(0, start - _REACH) : start], later, owner
+        ):
+            return start
         if owner.sort != "chemical" and not any(t.role == "verb" for t in later):
             return start
         if token_at(tokens, start - 2).word in ("and", ",") and not _has_main_verb(later):
@@ -82,6 +86,17 @@ def _provenance_end(tokens: list[Token], start: int, owner: Thing) -> int:
     while at < len(tokens) and _continues_provenance(tokens, at):
         at += 1
     return at + (tokens[start].word == "," and token_at(tokens, at).word == ",")
+
+
+def _describes_the_work(earlier: list[Token], later: list[Token], owner: Thing) -> bool:
+    """After "was made from X", "as described in Example 2" tells of the making, not of X."""
+    verbs = [token.verb for token in earlier if token.role == "verb" and token.verb]
+    if verbs and verbs[-1].lemma in words.SOURCE_VERBS:
+        return True
+    has_dose = owner.has_amount or any(
+        (t.aside and t.aside.has_amount) or (isinstance(t, Thing) and t.has_amount) for t in later
+    )
+    return bool(verbs) and not has_dose and not _has_main_verb(later)
 
 
 def _has_main_verb(tokens: list[Token]) -> bool:

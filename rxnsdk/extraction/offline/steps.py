@@ -145,6 +145,8 @@ def _without_materials(clause: Clause, said: str) -> type[actions.Action]:
 
 def _only_explains(reading: Reading, clause: Clause) -> bool:
     """Whether it gives the aim of the step before, as "filtered to remove the salts" does."""
+    if clause.previous and clause.previous.verb.lemma in ("avoided", "prevented"):
+        return clause.verb.form in ("ing", "noun") and not clause.links
     if not clause.is_purpose or clause.verb.action in _AIMS or not reading.drafts:
         return False
     if clause.verb.action is actions.Concentrate:

@@ -21,13 +21,14 @@ _DESCRIBING = words.word_set(
     """concentrated distilled diluted dilute dry dried warm cool cooled chilled degassed boiling
     refluxing purified mixed combined precipitated condensed reduced free oven-dried sublimed
     heated sealed stirred filter drying cooling heating starting resulting remaining washing
-    deoxygenated recrystallized isolated collected separated obtained protected expected"""
+    deoxygenated recrystallized isolated collected separated obtained protected expected ground"""
 )
 _GRADES = words.word_set("concentrated distilled degassed")
 _NOUNS = words.word_set(
     """extract extracts concentrate filtrate filtrates filter yield yields wash washes mix pump
     charge drop drops rest stop cap vent seal form forms use change run pass mill sieve sieves
-    suspend can stage store age layer layers pool cover show contents tan sat left hold"""
+    suspend can stage store age layer layers pool cover show contents tan sat left hold
+    pellet pellets amount amounts"""
 )
 _PARTICIPLE = re.compile(r"[a-z-]{3,}(?:ed|ing)|ground|frozen|spun|blown|cut|drawn|swept")
 _NOT_PARTICIPLES = words.word_set("bed red infrared hundred speed seed ring string morning tubing")

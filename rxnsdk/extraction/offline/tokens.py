@@ -43,6 +43,7 @@ _DISSOLVED = re.compile(
     r"(?P<solvent>[\d.]+ ?[mμµu][lL]\.?(?: of)? [\w ,-]{2,30}?|[\w -]{2,30} \([\d.]+ ?m[lL]\))"
     r"(?: contained in .*)?"
 )
+_PLACEHOLDER = re.compile(r"\{[^\W\d][\w -]{0,40}\}")
 _LABEL = re.compile(r"\d{1,3}[a-zCKL]")
 _AFTER_LABEL = re.compile(r" ?[(\[][^()]{0,20}\d ?(?:[mμµk]?g|m[lL])\b")
 _BEFORE_FIGURE = re.compile(r"(?i:\b(?:for|after|over|at|to|in|with|of|and|about|further)|^|,) ?$")
@@ -58,7 +59,7 @@ def scan(text: str, start: int, end: int) -> list[Token]:
         position = token.end
         if token.role == "aside":
             tokens += _with_solvent_outside(token, text)
-        elif token.word or token.role != "name":
+        elif token.word not in ("", "/") or token.role != "name":
             tokens.append(token)
     return tokens
 
@@ -90,7 +91,8 @@ def as_token(figure: Figure) -> Token:
 def _next_token(text: str, start: int, limit: int, pairs: dict[int, int]) -> Token:
     if text[start] in ",;:" or text[start : start + 2] == ". ":
         return Token("link", start, start + 1, text[start].replace(".", ";"))
-    if start in pairs and _is_aside(text, start, pairs[start], limit):
+    is_placeholder = text[start] == "{" and _PLACEHOLDER.match(text, start, limit)
+    if start in pairs and not is_placeholder and _is_aside(text, start, pairs[start], limit):
         end = pairs[start]
         inside = text[start + 1 : end - 1].lower()
         return Token("aside", start, end, inside, aside=read_aside(text, start + 1, end - 1))
@@ -132,6 +134,8 @@ def _word_end(text: str, start: int, limit: int, pairs: dict[int, int]) -> int:
 
 def _is_label(text: str, figure: Figure) -> bool:
     """In "aldehyde 3g (210 mg)" the 3g is a compound's number."""
+    if figure.value[-1] == "H" and re.match(r",\d|-", text[figure.end : figure.end + 2]):
+        return True  # "2H,4H-pyrrolo…"
     if not _LABEL.fullmatch(figure.value):
         return False
     if _AFTER_LABEL.match(text, figure.end):

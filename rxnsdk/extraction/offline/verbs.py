@@ -47,7 +47,13 @@ class Lexicon(NamedTuple):
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extractOne
 
-        found = extractOne(word, list(self.verbs), scorer=OSA.distance, score_cutoff=1)
+        found = extractOne(word, list(self.verbs), scorer=OSA.distance, score_cutoff=2)
+        if (
+            found
+            and found[1] == 2
+            and not (found[0][:5] == word[:5] and len(word) > _SHORTEST_MISSPELT)
+        ):
+            return None
         return self.verbs[found[0]]._replace(misspelt=True) if found else None
 
 

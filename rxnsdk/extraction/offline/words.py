@@ -88,7 +88,8 @@ HISTORY = word_set(
     stirred stirring well-stirred agitated cooled precooled pre-cooled chilled ice-cooled heated
     warmed degassed filtered washed so-obtained thus-obtained above-mentioned above-obtained
     magnetically mechanically vigorously rapidly freshly commercially available appropriate
-    corresponding starting known mixed self-made unreacted"""
+    corresponding starting known mixed self-made unreacted oven_dried flame_dried oven-dried
+    flame-dried clean"""
 )
 QUALITIES = word_set(
     """crude pure reaction hot cold warm cool ice-cold wet dry dried organic aqueous acidic basic
@@ -126,7 +127,8 @@ _HEADS: dict[Sort, str] = {
         ph example conditions manner use work-up workup eluent eluant gradient theory point total
         process exotherm conversion consumption portion portions formation progress region range
         case place intervals day morning weekend speed passage mode way fashion spectrum data
-        activity performance value ratio dryness light moisture air precipitation""",
+        activity performance value ratio dryness light moisture air precipitation
+        diameter length height cm mm -period""",
 }
 HEAD_SORTS: dict[str, Sort] = {
     word: sort for sort, listed in _HEADS.items() for word in word_set(listed)
@@ -185,7 +187,8 @@ SOURCE_VERBS = word_set("prepared synthesized synthesised generated")
 MANNERS = word_set(
     """slow careful cautious rapid quick fast gradual subsequent successive sequential azeotropic
     external gentle vigorous brief final complete rotary vacuum suction gravity hot evaporative
-    continued prolonged thorough repeated standard usual fractional simple partial initial"""
+    continued prolonged thorough repeated standard usual fractional simple partial initial
+    flash preparative"""
 )
 GASES = word_set("nitrogen argon hydrogen oxygen helium n2 ar h2 o2 co")
 

@@ -9,6 +9,7 @@ from rxnsdk.extraction.offline.finishing import read_purification
 from rxnsdk.extraction.offline.reading import Reading
 from rxnsdk.extraction.offline.things import Thing
 from rxnsdk_actions import (
+    Chemical,
     CollectLayer,
     DrySolution,
     Extract,
@@ -19,6 +20,7 @@ from rxnsdk_actions import (
     Purify,
     Wash,
 )
+from rxnsdk_actions.materials import UNKNOWN
 
 _UNNAMED = words.word_set("layers phases two resulting resultant layer phase")
 _WATER = ("water", "h2o")
@@ -36,7 +38,7 @@ def layer_named(thing: Thing) -> str | None:
 def collect_layers(reading: Reading, clause: Clause) -> None:
     """Naming a layer as the subject collects it."""
     named = [thing for lot in clause.own_lots for thing in lot.things]
-    if named and named[0].sort in ("abstract", "solvent"):
+    if named and named[0].sort in ("abstract", "solvent") and not any(map(layer_named, named)):
         named = clause.things("of", "from")
     layers = [(thing, _layer_meant(reading, clause, thing)) for thing in named]
     found = [(thing, layer) for thing, layer in layers if layer]
@@ -75,7 +77,7 @@ def read_separation(reading: Reading, clause: Clause) -> None:
         reading.add(PhaseSeparation, clause)
 
 
-_INSTRUMENTS = words.word_set("column lcms lc-ms sfc tlc gel")
+_INSTRUMENTS = words.word_set("column chromatograph lcms lc-ms sfc tlc gel")
 
 
 def read_partition(reading: Reading, clause: Clause) -> None:
@@ -103,7 +105,7 @@ def read_washing(reading: Reading, clause: Clause) -> None:
         read_partition(reading, clause)
         return
     if not lots:
-        reading.add(kind, clause, repetitions=_count_for(clause, clause.head.start, 1))
+        _read_unnamed_liquid(reading, clause, kind)
     for lot in lots:
         for material, thing in liquids_of(reading, clause, lot):
             count = _count_for(clause, thing.start, thing.count)
@@ -112,6 +114,18 @@ def read_washing(reading: Reading, clause: Clause) -> None:
                 reading.doubt(clause, "the volume may be the total, and was read as one portion.")
     if kind is Extract:
         reading.in_hand = "organic"
+
+
+def _read_unnamed_liquid(reading: Reading, clause: Clause, kind: type[Extract | Wash]) -> None:
+    """As in "extracted (2 × 25 mL)"."""
+    aside = next((token.aside for token in clause.after[:1] if token.aside), None)
+    amounts = tuple(map(reading.values.quantity, aside.quantities)) if aside else ()
+    reading.add(
+        kind,
+        clause,
+        material=amounts and Chemical(name=UNKNOWN, quantities=amounts),
+        repetitions=_count_for(clause, clause.head.start, aside.count if aside else 1),
+    )
 
 
 def liquids_of(reading: Reading, clause: Clause, lot: Lot) -> list[tuple[Material, Thing]]:
