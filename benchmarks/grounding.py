@@ -1,6 +1,6 @@
 """How often grounding flags a right value, and how often it catches a wrong one.
 
-    python benchmarks/grounding.py LABELS.jsonl [--show]
+    python -m benchmarks.grounding LABELS.jsonl [--show]
 
 Each paragraph's labels go through the engine's own reader and grounding as if a model had
 replied with them, with no blank lines to tell the sentences apart. Then, in each labelled
