@@ -28,7 +28,11 @@ def self_contained(path):
         lines = [sentence["actions"].removesuffix(".") for sentence in row["sentences"]]
         types = [step.split(" ")[0] for line in lines for step in line.split("; ")]
         steps = [name for name in types if name != "NOACTION"]
-        if len(steps) >= 5 and "ADD" in steps and not {"FOLLOWOTHERPROCEDURE", "INVALIDACTION"} & {*steps}:
+        if (
+            len(steps) >= 5
+            and "ADD" in steps
+            and not {"FOLLOWOTHERPROCEDURE", "INVALIDACTION"} & {*steps}
+        ):
             yield row
 
 

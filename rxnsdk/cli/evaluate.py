@@ -83,6 +83,8 @@ def _evaluate(args: argparse.Namespace, options: dict[str, Any]) -> Evaluation:
         from rxnsdk.extraction.api import extract
 
         try:
+            if "use_patterns" in options:
+                return _without_patterns(text, options)
             return extract(text, **options)
         except llm.UnusableReply:  # The model's failure is scored; a dead server ends the run.
             return None
@@ -97,6 +99,13 @@ def _evaluate(args: argparse.Namespace, options: dict[str, Any]) -> Evaluation:
         equivalences=read_equivalences(args.equivalences) if args.equivalences else (),
         threads=options["llm"].max_concurrency if options.get("llm") else 1,
     )
+
+
+def _without_patterns(text: str, options: dict[str, Any]) -> Procedure:
+    """An ablation that `extract` has no option for."""
+    from rxnsdk.extraction.generative.api import extract_with_llm
+
+    return extract_with_llm(text, **{k: v for k, v in options.items() if k != "patterns"})
 
 
 def _as_json(results: dict[str, Evaluation]) -> str:

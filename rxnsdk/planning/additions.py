@@ -47,7 +47,7 @@ def make_solution(work: Work, action: act.MakeSolution, _: str) -> None:
     else:
         work.by_hand("it is made in a vessel of its own") if work.lab.deck else None
         reverse = use is not None and getattr(use.action, "reverse", False)
-        vessel = work.new_vessel("solution", "reaction", "shaker" if reverse else "bench")
+        vessel = work.new_vessel("side vessel", "reaction", "shaker" if reverse else "bench")
     notes.labels[action.label] = vessel
     if action.suspension:
         notes.cloudy.add(vessel)
@@ -92,7 +92,7 @@ def add(work: Work, action: act.Addition, vessel: str) -> None:
     if _cools_first(work, action, vessel, target):
         work.to_ambient(vessel) if work.robot or work.bench.heaters else None
         target = work.bench.room_c
-    if not work.robot and _outgrows(work, item, vessel):
+    if not work.robot and not action.reverse and _outgrows(work, item, vessel):
         vessel = work.leave_deck(vessel)
     if action.reverse and not work.is_empty(vessel):
         _pour_into(work, action, item, vessel, target)
@@ -223,8 +223,7 @@ def _outgrows(work: Work, item: Item | None, vessel: str) -> bool:
         return False
     if not (item and item.dose):
         return True
-    bulk = work.outline.is_workup_volume(work.operation, item)
-    added = item.dose.volume_ml * (work.terms.workup_scale if bulk else work.terms.scale)
+    added = item.dose.volume_ml * dosing.factor_of(work, item)
     return work[vessel].contents.volume_ml + added > rack.working_ml
 
 
@@ -351,6 +350,8 @@ def put_mixture(
         return dosing.put(work, dose, work.terms.scale, vessel, slow_s=slow_s, dropwise=dropwise)
     source = notes.labels.get(mixture.label)
     if source is None or source == vessel or work.is_empty(source):
+        if blocked := next((step for step in notes.steps if step.by == "blocked"), None):
+            raise Blocked(blocked.code, "What this step adds comes from a blocked step.", "")
         reason = f'No earlier step leaves a "{mixture.label}" to add.'
         raise Blocked("unknown-mixture", reason, "Check the text against the actions read.")
     if work.lab.deck or source in notes.cloudy or "solid" in work[source].contents.phases():

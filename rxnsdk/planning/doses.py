@@ -37,7 +37,7 @@ class Part:
         figures = [volume_text(self.volume_ml * factor)] if self.liquid else []
         if self.mass_g and not self.liquid:
             figures.append(mass_text(self.mass_g * factor))
-        if self.amount_mmol and not self.reagent.is_solvent:
+        if self.amount_mmol and not (self.reagent.is_solvent or self.reagent.nominal):
             figures.append(moles_text(self.amount_mmol * factor))
         return f"{self.name} ({', '.join(figures)})"
 

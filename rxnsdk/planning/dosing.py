@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rxnsdk.planning.doses import Dose, Part
 from rxnsdk.planning.drafts import Blocked, Pour
-from rxnsdk.planning.outline import Item
+from rxnsdk.planning.outline import Item, usable_layer_ml
 from rxnsdk.planning.work import Work
 from rxnsdk.plans import Weighing
 from rxnsdk.plans import commands as do
@@ -25,11 +25,25 @@ def dose_of(work: Work, item: Item) -> tuple[Dose, float] | None:
         )
     if item.dose is None:
         return None
-    if item.assumed:
+    factor = factor_of(work, item)
+    if item.default:
+        bulk = work.outline.is_workup_volume(work.operation, item)
+        written_ml = (
+            item.dose.volume_ml * factor / (work.terms.workup_scale if bulk else work.terms.scale)
+        )
         about = f"the volume of {item.chemical.name}, at the written scale,"
-        work.assume(item.key, about, item.assumed, item.default)
-    bulk = work.outline.is_workup_volume(work.operation, item)
-    return item.dose, work.terms.workup_scale if bulk else work.terms.scale
+        work.assume(item.key, about, volume_text(written_ml), item.default)
+    return item.dose, factor
+
+
+def factor_of(work: Work, item: Item) -> float:
+    """The factor on a dose. A work-up's default follows the reaction, but makes a usable layer."""
+    terms = work.terms
+    if not work.outline.is_workup_volume(work.operation, item):
+        return terms.scale
+    if not item.default:
+        return terms.workup_scale
+    return max(terms.scale, usable_layer_ml(work.lab) / work.outline.workup_ml())
 
 
 def put(

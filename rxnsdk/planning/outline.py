@@ -8,7 +8,6 @@ import rxnsdk_actions as act
 from rxnsdk.chemistry import Reagent, Stage, Substances, follow, limiting_reactant
 from rxnsdk.planning.doses import Dose, Part, measured_part
 from rxnsdk.plans import Lab
-from rxnsdk.plans.amounts import volume_text
 from rxnsdk_actions import Action, Chemical, Procedure
 
 _ENDS_THE_LAYERS = (act.Filter, act.Isolation, act.Yield)
@@ -26,10 +25,6 @@ class Item:
     """The lab default that gave its volume."""
     missing: bool = False
     """Whether it needs an amount that only the user can give."""
-
-    @property
-    def assumed(self) -> str | None:
-        return volume_text(self.dose.volume_ml) if self.dose and self.default else None
 
 
 @dataclass(frozen=True)
@@ -83,6 +78,17 @@ class Outline:
         for operation in self.operations:
             self._measure(operation)
 
+    @property
+    def stays_in_reactor(self) -> bool:
+        """Whether all that is dosed before the work-up ends up together, in the first vessel."""
+        charging = (op.action for op in self.operations if not op.stage.workup)
+        return not any(
+            isinstance(action, act.Separation | act.Isolation)
+            or getattr(action, "reverse", False)
+            or action.on
+            for action in charging
+        )
+
     def after(self, operation: Operation) -> list[Operation]:
         """The operations that follow one."""
         return self.operations[operation.position + 1 :]
@@ -109,11 +115,11 @@ class Outline:
         return bool(adds and operation.stage.workup and bulk and plain)
 
     def typical_workup_ml(self) -> float | None:
-        """The median of the work-up's bulk volumes, as written."""
+        """The median of the work-up's bulk volumes, of those that the text gives."""
         volumes = [
             item.dose.volume_ml
             for operation, item in self.items()
-            if item.dose and self.is_workup_volume(operation, item)
+            if item.dose and not item.default and self.is_workup_volume(operation, item)
         ]
         return median(volumes) if volumes else None
 
@@ -168,15 +174,15 @@ class Outline:
     def _default_volume(self, operation: Operation) -> tuple[str, float]:
         defaults, action = self.lab.defaults, operation.action
         if isinstance(action, act.Wash | act.Triturate):
-            return "wash_volumes", defaults.wash_volumes * self._workup_ml()
+            return "wash_volumes", defaults.wash_volumes * self.workup_ml()
         if isinstance(action, act.LayerSeparation):
-            return "extraction_volumes", defaults.extraction_volumes * self._workup_ml()
+            return "extraction_volumes", defaults.extraction_volumes * self.workup_ml()
         if operation.stage.workup:
-            return "dilution_volumes", defaults.dilution_volumes * self._workup_ml()
+            return "dilution_volumes", defaults.dilution_volumes * self.workup_ml()
         if self.limiting and self.limiting.mmol:
             return "concentration_mol_l", self.limiting.mmol / defaults.concentration_mol_l
         return "solvent_ml", defaults.solvent_ml
 
-    def _workup_ml(self) -> float:
+    def workup_ml(self) -> float:
         """The reaction's volume or, if that is too shallow to draw from, that of a usable layer."""
         return max(self.reaction_ml, usable_layer_ml(self.lab)) or self.lab.defaults.solvent_ml

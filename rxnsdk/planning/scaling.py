@@ -17,8 +17,8 @@ Scale = str | float | Quantity
 
 _ROUNDS = 8
 _FULL = 1 + 1e-9
-_LEAST_FOR_A_WORKUP = 0.2
-"""The scale shrinks to no less than this share of the reaction's own to get a work-up on deck."""
+_LEAST_FOR_A_WORKUP = 2.5
+"""To get a work-up on the deck, a reaction shrinks to no less than this many dead volumes."""
 _FACTORS = (1e-9, 1e9)
 _PROBES = 2
 
@@ -66,13 +66,12 @@ def fit(
     """Every reaction's draft at the scale asked for, or else at the largest that fits."""
     remarks: list[Finding] = []
     jobs = [_pinned(job, wanted, remarks) for job in jobs]
-    if jobs[0].outline.lab.deck is None:
-        return _drafts([_at(job, 1, workup_scale) for job in jobs]), remarks
     # The fullest wells of a plate stand for all while the scale is searched for.
     probes = sorted(jobs, key=lambda job: -job.outline.reaction_ml * job.terms.scale)[:_PROBES]
-    factor, drafts = _shrink(probes, 1, None)
-    share = None
-    if _may_part_layers(probes[0]):
+    lab = jobs[0].outline.lab
+    share = None if lab.deck else 1.0
+    factor, drafts = _shrink(probes, _first_guess(probes[0]), share)
+    if lab.deck and _may_part_layers(probes[0]):
         factor, share, drafts = _with_workup(probes, factor, drafts, workup_scale)
     given_up = share is None and drafts[0].workup_on_deck
     if given_up:
@@ -88,6 +87,14 @@ def fit(
         remedy = "Ask for a scale of your own if you want another."
         remarks.append(Finding(code="scaled", severity="note", message=message, remedy=remedy))
     return drafts, remarks
+
+
+def _first_guess(job: Job) -> float:
+    """What the reaction's own volume allows, which spares a draft that is sure to overflow."""
+    outline = job.outline
+    racks = outline.lab.racks("reaction")
+    fill = outline.reaction_ml / racks[0].working_ml if racks and outline.stays_in_reactor else 0
+    return _rounded_down(1 / fill, outline) if fill > 1 else 1
 
 
 def _pinned(job: Job, wanted: float | Quantity | None, remarks: list[Finding]) -> Job:
@@ -129,7 +136,7 @@ def _workup_scale(job: Job, factor: float, share: float) -> float:
     """A share of the reaction's scale, unless that leaves layers too thin for a tip."""
     scale = job.terms.scale if job.pinned else factor
     typical_ml = job.outline.typical_workup_ml()
-    if not typical_ml:
+    if not (typical_ml and job.outline.lab.deck):
         return scale
     deep_enough = min(usable_layer_ml(job.outline.lab) / typical_ml, max(scale, 1))
     return max(scale * share, deep_enough)
@@ -179,7 +186,8 @@ def _with_workup(
     """Try to get the work-up on the deck: first with less of its liquids, then of everything."""
     outline = jobs[0].outline
     least_share = min(1, outline.reaction_ml / (outline.typical_workup_ml() or 1)) or 1
-    trial, share = factor, 1.0
+    least_ml = _LEAST_FOR_A_WORKUP * outline.lab.racks("reaction")[0].dead_ml
+    trial, share, fullest = factor, 1.0, math.inf
     for _ in range(_ROUNDS):
         drafts = _attempt(jobs, trial, share, workup)
         fill = max(each.fill for each in drafts)
@@ -192,9 +200,11 @@ def _with_workup(
         if share > least_share:
             share = max(least_share, float(figure(share / fill**1.5 / 1.05, 2)))
             continue
-        trial = _rounded_down(trial / fill**1.2, outline)
-        if any(job.pinned for job in jobs) or trial < factor * _LEAST_FOR_A_WORKUP:
+        trial = _rounded_down(trial / fill / 1.05, outline)
+        stuck = fill > fullest * 0.97 and fill > 1.1  # the layers are as thin as they may be
+        if stuck or any(job.pinned for job in jobs) or trial * outline.reaction_ml < least_ml:
             break
+        fullest = fill
     return factor, None, by_hand
 
 

@@ -163,8 +163,9 @@ class Work:
         """Note that the step has changed these vessels."""
         for vessel in vessels:
             self.touched[vessel] = None
-            if rack := self[vessel].rack:
-                fill = self[vessel].contents.volume_ml / rack.working_ml
+            rack = self[vessel].rack
+            if most_ml := rack.working_ml if rack else self.lab.limits.most_volume_ml:
+                fill = self[vessel].contents.volume_ml / most_ml
                 self.notes.fill = max(self.notes.fill, fill)
 
     def remark(self, code: str, severity: Severity, message: str, remedy: str) -> None:

@@ -27,6 +27,9 @@ class Limits(Value):
 
     least_mass_mg: float = Field(default=1, gt=0, description="The least that can be weighed.")
     least_volume_ul: float = Field(default=1, gt=0, description="The least measured by hand.")
+    most_volume_ml: float | None = Field(
+        default=None, gt=0, description="The largest vessel off the deck."
+    )
     interface_margin_mm: float = Field(default=1.5, ge=0, description="Left beside an interface.")
     floor_clearance_mm: float = Field(default=0.5, ge=0, description="A tip's lowest height.")
     boiling_margin_c: float = Field(default=5, ge=0, description="Heating stays this far below.")

@@ -60,9 +60,10 @@ class _DryRun:
         self.clock_s = 0.0
         self._owners = {vessel.id: vessel.reaction for vessel in plan.vessels}
         self._procedures = {reaction.id: reaction.procedure for reaction in plan.reactions}
+        self._stocks = {vessel.id for vessel in plan.vessels if vessel.role == "stock"}
         self._findings: dict[object, Finding] = {}
         for name, held in self.bench.vessels.items():
-            self._report(overflow(name, held), None)
+            self._report(overflow(name, held, None), None)
 
     def follow(self, step: Step) -> list[str]:
         """Carry out a step, and name the vessels that it touched."""
@@ -79,7 +80,8 @@ class _DryRun:
             self._carry_out(command, step)
             self.clock_s += _seconds(command, robot=step.by == "robot")
             for name in names:
-                self._report(overflow(name, self.bench.vessels[name]), step)
+                off_deck_ml = None if name in self._stocks else self.bench.lab.limits.most_volume_ml
+                self._report(overflow(name, self.bench.vessels[name], off_deck_ml), step)
         return list(touched)
 
     def finish(self) -> list[Finding]:

@@ -26,10 +26,11 @@ class Fault(NamedTuple):
     severity: Severity = "error"
 
 
-def overflow(name: str, held: Held) -> Iterator[Fault]:
-    """A vessel on the deck that holds more than its working volume."""
-    if held.rack and held.contents.volume_ml > held.rack.working_ml + SLACK_ML:
-        holds, wanted = volume_text(held.rack.working_ml), volume_text(held.contents.volume_ml)
+def overflow(name: str, held: Held, off_deck_ml: float | None) -> Iterator[Fault]:
+    """A vessel that holds more than its working volume."""
+    most_ml = held.rack.working_ml if held.rack else off_deck_ml
+    if most_ml and held.contents.volume_ml > most_ml + SLACK_ML:
+        holds, wanted = volume_text(most_ml), volume_text(held.contents.volume_ml)
         yield Fault(
             "overflow",
             name,

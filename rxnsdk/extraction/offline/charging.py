@@ -19,6 +19,7 @@ from rxnsdk_actions import (
     Mixture,
     SetTemperature,
     Stir,
+    Temperature,
 )
 
 DISSOLVING = words.word_set(
@@ -35,6 +36,9 @@ _TREATING = (
     _MIXING
     | _TRANSFORMING
     | words.word_set("diluted dilution treated treatment seeded saturated_with layered")
+)
+_TEMPERED = words.word_set(
+    "cold cooled chilled precooled pre-cooled hot warm heated boiling refluxing"
 )
 _GOALS = ("to", "into", "in", "onto", "on", "over", "through")
 _NUMBER_OF_PORTIONS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
@@ -78,7 +82,9 @@ def charge(
             reading.add(kind, clause, material=solution, **fields)
         else:
             for thing in things:
-                reading.add(kind, clause, material=reading.values.chemical(thing), **fields)
+                draft = reading.add(kind, clause, material=reading.values.chemical(thing), **fields)
+                if thing is things[-1] and (words_only := _tempered(reading, clause, lot.carrier)):
+                    draft.fields.setdefault("temperature", words_only)
                 if thing.count > 1:
                     reading.doubt(
                         thing, "this is added several times over, and was read once.", "error"
@@ -107,9 +113,18 @@ def make_solution(
         materials=tuple(map(reading.values.chemical, things)),
         label=label,
         suspension=carrier and carrier.word in ("suspension", "slurry", "dispersion"),
+        temperature=_tempered(reading, clause, carrier),
     )
     span = min(thing.start for thing in things), max(thing.end for thing in things)
     return Mixture(label, span=reading.values.span(*span))
+
+
+def _tempered(reading: Reading, clause: Clause, carrier: Thing | None) -> Temperature | None:
+    """ "A cooled solution" with no figure is still not at room temperature."""
+    said = next((word for word in carrier.parts if word in _TEMPERED), None) if carrier else None
+    if not (carrier and said) or clause.conditions("temperature"):
+        return None
+    return Temperature(said, span=reading.values.span(carrier.start, carrier.end))
 
 
 def manner_of(reading: Reading, clause: Clause) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from rxnsdk.extraction.offline.charging import charge, make_solution, new_lots
 from rxnsdk.extraction.offline.clauses import Clause
 from rxnsdk.extraction.offline.filtering import is_waste
 from rxnsdk.extraction.offline.reading import Reading
+from rxnsdk.extraction.offline.tokens import Token
 from rxnsdk.extraction.offline.values import gas_in
 from rxnsdk_actions import (
     Chemical,
@@ -138,7 +139,7 @@ def read_purification(reading: Reading, clause: Clause) -> None:
     eluents = [thing for thing in eluents if thing is not sorbent]
     method = next((t for t in clause.tokens if _METHOD.search(t.word)), None)
     fields = {
-        "method": method and values.words(method.start, method.end),
+        "method": method and _method_named(reading, clause, method),
         "sorbent": sorbent and values.chemical(sorbent),
         "eluent": eluents and values.blend(eluents),
         "temperature": reading.temperature_in(clause),
@@ -151,6 +152,18 @@ def read_purification(reading: Reading, clause: Clause) -> None:
     else:
         reading.add(Purify, clause, **fields)
     reading.in_hand = "residue"
+
+
+def _method_named(reading: Reading, clause: Clause, method: Token) -> str:
+    """As a noun: "chromatographed" and "column" are both chromatography."""
+    if method.role != "verb" and method.word != "column":
+        return reading.values.words(method.start, method.end)
+    noun = next(
+        n
+        for n in ("distillation", "sublimation", "chromatography")
+        if n[:5] in method.word or n[0] == "c"
+    )
+    return f"flash {noun}" if clause.has("flash") else noun
 
 
 def read_crystallisation(reading: Reading, clause: Clause) -> None:

@@ -34,10 +34,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
 def tag_mentions(text: str) -> list[Mention]:
     """The mentions in order, none overlapping, with spans in the text as given."""
     clean, lexicon = normalise(text), lexicon_for((), None)
+    flat = clean.text.replace("\n", " ")
     return [
         Mention(kind, *clean.source_span(token.start, token.end))
         for span in split_sentences(clean.text)
-        for kind, token in _slots(find_things(tag(scan(clean.text, *span), lexicon), clean.text))
+        for kind, token in _slots(find_things(tag(scan(flat, *span), lexicon), flat))
     ]
 
 

@@ -10,7 +10,7 @@ _BLOCK_TAGS = "p|div|li|ol|ul|tr|table|h[1-6]|section|article|body|html|blockquo
 _INLINE_TAGS = "sub|sup|inf|i|b|u|em|strong|span|a|small|font|sc|italic|bold|code|br|td|th"
 _CITATION = r"\d{1,3}[a-z]?(?:\s?[,–-]\s?\d{1,3}[a-z]?){0,8}"
 _FAULT = re.compile(
-    rf"""(?=[<&*\r\t\f\v\-\x80-\U0010ffff])(?:
+    rf"""(?=[<&*\r\n\t\f\v\-\x80-\U0010ffff]|\ [ \r\n])(?:
       (?P<block></?(?i:{_BLOCK_TAGS})(?:\s[^<>]{{0,300}})?/?>)
     | (?P<citation>(?:(?<=[a-z]{{3}})|(?<=[.,;)]))
         (?:<sup>\[?{_CITATION}\]?</sup>|[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒⁻]{{0,12}})(?=[\s.,;<]|$))
@@ -19,7 +19,8 @@ _FAULT = re.compile(
     | (?P<entity>&(?:\#\d{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[A-Za-z][A-Za-z0-9]{{1,10}});)
     | (?P<bold>\*\*)
     | (?P<wrap>(?<=\S)[-‐‑\xad][ ]{{0,3}}(?:\r\n|\r|\n)[ \t]{{0,20}}(?=\S))
-    | (?P<line_end>\r\n?|[\u2028\u2029\x85\f\v])
+    | (?P<line_end>[ ]{{0,200}}(?:\r\n?|[\u2028\u2029\x85\f\v])[ ]*|[ ]{{1,200}}\n[ ]*|\n[ ]+)
+    | (?P<spaces>[ ]{{2,}})
     | (?P<character>[\t\xa0\xad\u2000-\u2011\u202a-\u202f\u205f\u2060\u3000-\u3002\ufeff]
         |(?<=[\d ])[º˚⁰∘](?=\ ?C\b)|[₀-₉⁰¹²³⁴-⁹⁺⁻\ufb00-\ufb06\uff01-\uff5e㎎㎏㎖㎕㏄])
     )""",
@@ -104,6 +105,8 @@ def _repair(fault: re.Match[str]) -> str:
             return "-" if _keeps_hyphen(fault) else ""
         case "line_end":
             return "\n"
+        case "spaces":
+            return " "
         case "character":
             return _plain_character(written)
     return ""

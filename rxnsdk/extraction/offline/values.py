@@ -15,7 +15,7 @@ class Values:
     """Builds values for one text."""
 
     def __init__(self, clean: Normalised) -> None:
-        self.text = clean.text
+        self.text = clean.text.replace("\n", " ")  # within a sentence, a line end is a space
         self.span = clean.source_span
         self.used: set[Thing] = set()
         """The things that some action holds."""
