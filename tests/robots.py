@@ -16,7 +16,7 @@ NO_ANALYSER = "Opentrons' analyser: set RXNSDK_OPENTRONS_PYTHON (see docs/develo
 
 
 def run_script(script):
-    """Run a PyLabRobot script's dry run, with tracking on. Returns its robot and what it printed."""
+    """Dry-run a PyLabRobot script with tracking on. Returns its robot and what it printed."""
     namespace = {"__name__": __name__}
     exec(compile(script, "protocol.py", "exec"), namespace)
     with redirect_stdout(io.StringIO()) as printed:

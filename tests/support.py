@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import rxnsdk
+
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 
@@ -16,3 +18,21 @@ def needs(condition, reason):
     if os.environ.get("CI", "").lower() == "true":
         pytest.fail(f"CI must provide this: {reason}")
     pytest.skip(reason, allow_module_level=True)
+
+
+AMIDE = (EXAMPLES / "benzylamide.txt").read_text(encoding="utf-8")
+
+
+def planned(text, **options):
+    return rxnsdk.plan(rxnsdk.extract(text), **options)
+
+
+def codes(subject, severity=None):
+    findings = getattr(subject, "findings", subject)
+    return {finding.code for finding in findings if severity in (None, finding.severity)}
+
+
+def step_with(plan, words):
+    """The one step whose instruction holds these words."""
+    (step,) = (step for step in plan.steps if words in step.instruction and step.action is not None)
+    return step
