@@ -32,6 +32,8 @@ class Action(Value):
         cues = cls.__dict__.get("cues", ())
         cls.cues = (cues,) if isinstance(cues, str) else tuple(cues)
         cls.notation = cls.__dict__.get("notation")
+        if "type" in cls.__dict__.get("__annotations__", {}):
+            return
         # Runs before pydantic collects the fields, so each class gets `type` for free.
         cls.__annotations__ = {**cls.__annotations__, "type": Literal[cls.__name__]}
         cls.type = Field(default=cls.__name__, description="The name of the action's class.")

@@ -7,7 +7,8 @@ import rxnsdk
 from tests.support import AMIDE
 
 PIECES = [
-    *AMIDE.split(), *"()[]{},;:.\n", "of", "in", "after", "not", "0 °C", "pH 3", "2×", "0×", "1/0 h",
+    *AMIDE.split(), *"()[]{},;:.\n", "of", "in", "after", "not", "0 °C", "pH 3", "2×", "0×",
+    "1/0 h",
     "-5 g", "{x}", "<sup>", "&amp;", "filtered", "centrifuged", "In a separate flask,", "residue",
     "according to Example 2", "partitioned between", "quenched", "until", "gave", "each", "50%",
 ]  # fmt: skip

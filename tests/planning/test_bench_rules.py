@@ -48,14 +48,14 @@ def test_a_solvent_takes_a_named_default_and_a_reagent_blocks():
 
 
 def test_all_questions_come_in_one_file_that_is_handed_back(cli, tmp_path):
-    (tmp_path / "p.txt").write_text(START + "Pyridine was added.")
+    (tmp_path / "p.txt").write_text(START + "Benzylamine was added.")
     assert cli("simulate", "p.txt", "--questions", "q.toml")[0] == 1
     questions = tmp_path / "q.toml"
     assert '"2.amount" = ""' in questions.read_text()
     questions.write_text(questions.read_text().replace('"2.amount" = ""', '"2.amount" = "2 equiv"'))
     code, table, _ = cli("simulate", "p.txt", "--overrides", "q.toml")
     assert code == 0
-    assert "Pyridine (162 µL, 2 mmol)" in table
+    assert "Benzylamine (218 µL, 2 mmol)" in table
 
 
 def test_a_procedure_that_leans_on_another_is_blocked():
