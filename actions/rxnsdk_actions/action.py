@@ -1,6 +1,7 @@
 """The base of every action, built in or a user's own."""
 
 from collections.abc import Iterator, Sequence
+from inspect import get_annotations
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, NonNegativeInt
@@ -32,7 +33,7 @@ class Action(Value):
         cues = cls.__dict__.get("cues", ())
         cls.cues = (cues,) if isinstance(cues, str) else tuple(cues)
         cls.notation = cls.__dict__.get("notation")
-        if "type" in cls.__dict__.get("__annotations__", {}):
+        if "type" in get_annotations(cls):
             return
         # Runs before pydantic collects the fields, so each class gets `type` for free.
         cls.__annotations__ = {**cls.__annotations__, "type": Literal[cls.__name__]}

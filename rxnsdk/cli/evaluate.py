@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rxnsdk.cli import common
+from rxnsdk.cli import common, evaluate_prediction
+from rxnsdk.cli.predict import add_prediction_options
 from rxnsdk.errors import InputError
 
 if TYPE_CHECKING:
@@ -51,13 +51,17 @@ def add_commands(commands: Any) -> None:
     group.add_argument("--alone", action="store_true", help="read each sentence with no context")
     group.add_argument("--no-graph", action="store_true", help="skip Graph Matching Similarity")
     group.add_argument("--equivalences", metavar="FILE", help="more of them, for that measure")
+    group = parser.add_argument_group("scoring prediction")
+    group.add_argument("--no-names", action="store_true", help="withhold the compounds' names")
+    group.add_argument("--any-row", action="store_true", help="score rows with no patent too")
+    add_prediction_options(parser)
     common.add_extraction_options(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace) -> int:
     if args.task != "extraction":
-        return int(import_module("rxnsdk.cli.evaluate_prediction").run(args))
+        return evaluate_prediction.run(args)
     options = common.extraction_options(args)
     if args.ablations and not options.get("llm"):
         raise InputError("--ablations switches off parts of the LLM engine, so it needs --llm.")

@@ -15,7 +15,7 @@ from rxnsdk.prediction.outlines import Outline
 from rxnsdk.prediction.reactions import Reaction, parse_reaction
 from rxnsdk.prediction.records import Precedent, Record, Row, Skipped
 from rxnsdk.prediction.sources import file_kind, read_placed_rows
-from rxnsdk.prediction.store import Store
+from rxnsdk.prediction.store import MANIFEST, Store
 from rxnsdk.prediction.vectors import Hit, Vectors
 from rxnsdk.progress import track
 
@@ -68,6 +68,10 @@ class Library:
         if len(library) != manifest.rows:
             raise InputError(f"The library in {folder} is damaged: rows are missing.")
         return library
+
+    @staticmethod
+    def is_in(folder: str | Path) -> bool:
+        return Path(folder, MANIFEST).exists()
 
     @classmethod
     def starter(cls) -> Self:
@@ -167,6 +171,10 @@ class Library:
         """What the library's rows most often call a compound, given in canonical SMILES."""
         statement = "SELECT name FROM names WHERE smiles = ? ORDER BY uses DESC, name LIMIT 1"
         return next((name for (name,) in self._store.select(statement, (smiles,))), None)
+
+    def patents(self) -> set[str]:
+        statement = "SELECT DISTINCT patent FROM vectors WHERE patent IS NOT NULL"
+        return {patent for (patent,) in self._store.select(statement)}
 
     def __len__(self) -> int:
         return self._vectors.rows
