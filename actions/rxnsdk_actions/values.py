@@ -20,6 +20,7 @@ Span = Annotated[tuple[NonNegativeInt, NonNegativeInt], AfterValidator(_forwards
 """Start and end offsets in the text as the user gave it."""
 
 T = TypeVar("T")
+_SCALARS = frozenset({str, int, float, bool})
 
 
 class Value(BaseModel):
@@ -32,11 +33,16 @@ class Value(BaseModel):
         return type(self)(**{**dict(self), **changes})
 
 
+def _is_span(part: object) -> bool:
+    return type(part) is tuple and len(part) == 2 and type(part[0]) is type(part[1]) is int
+
+
 def parts_of(value: object, kind: type[T]) -> Iterator[T]:
     """Every value of one kind inside `value`, at any depth, in the order of the fields."""
     if isinstance(value, kind):
         yield value
-    elif isinstance(value, BaseModel | tuple | list):
-        for part in value.__dict__.values() if isinstance(value, BaseModel) else value:
-            if part is not None:
+    elif isinstance(value, (tuple, list, BaseModel)):
+        for part in value if isinstance(value, (tuple, list)) else value.__dict__.values():
+            # Most fields are scalars or spans, and planning calls this very often.
+            if part and type(part) not in _SCALARS and not _is_span(part):
                 yield from parts_of(part, kind)

@@ -1,5 +1,6 @@
 """The source text, cut wherever an action, a value or a finding starts or ends."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ def segments_of(procedure: Procedure, findings: Sequence[Finding]) -> list[Segme
     for number, (_, (start, end)) in enumerate(spans):
         opening[start].append(number)
         closing[end].append(number)
-    size = len(procedure.text)
+    text, size = _unwrapped(procedure), len(procedure.text)
     cuts = sorted({0, size, *(cut for cut in (*opening, *closing) if cut < size)})
 
     segments = []
@@ -48,7 +49,7 @@ def segments_of(procedure: Procedure, findings: Sequence[Finding]) -> list[Segme
         actions = list(dict.fromkeys(index for kind, index in marks if kind != "finding"))
         noted = [index for kind, index in marks if kind == "finding"]
         segment = Segment(
-            text=procedure.text[start:end],
+            text=text[start:end],
             actions=actions,
             findings=noted,
             is_value=any(kind == "value" for kind, _ in marks),
@@ -58,6 +59,14 @@ def segments_of(procedure: Procedure, findings: Sequence[Finding]) -> list[Segme
         reachable.update(actions[:1])
         segments.append(segment)
     return segments
+
+
+def _unwrapped(procedure: Procedure) -> str:
+    """The text with spaces for the line ends inside sentences, so that the page can wrap it."""
+    characters = list(procedure.text)
+    for start, end in procedure.sentences:
+        characters[start:end] = re.sub(r"[\r\n]", " ", procedure.text[start:end])
+    return "".join(characters)
 
 
 def _spans(procedure: Procedure, findings: Sequence[Finding]) -> list[tuple[Mark, Span]]:
