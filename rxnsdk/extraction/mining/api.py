@@ -76,7 +76,11 @@ def mine(
     for number in range(1, settings.rounds + 1):
         loss = reader.train(_examples(labelled, known, settings.examples, random))
         new = _most_frequent(_relabel(reader, unlabelled, number, settings, random), settings.keep)
-        steps = [each for each in new if each.action != NoAction.__name__]
+        steps = [
+            each
+            for each in new
+            if each.action != NoAction.__name__ and parse_cue(each.pattern) not in known
+        ]
         say(
             f"Round {number}: {sum(map(len, labelled.values())):,} of {len(places):,} verbs "
             f"labelled, loss {loss:.2f}, {len(steps)} new patterns."
