@@ -51,8 +51,8 @@ _MARKS = {
         "in": "in",
         "joined": "/ : + - ‐ ‑ – — − and mixture mixed mix",
         "": "a an the of by as cold hot warm boiling chilled cooled precooled icecold fresh "
-        "freshly distilled redistilled degassed deoxygenated deionized deionised di demineralized "
-        "pure "
+        "freshly distilled redistilled degassed deoxygenated deionized deionised "
+        "demineralized pure "
         "purified finely fine crushed additional more further excess about approx ca weight "
         "volume strength grade reagent hplc technical commercial solvent catalyst catalytic cat "
         "activated wet purity content liquid prepared aldrich sigma fluka merck acros ratio cool",
@@ -60,11 +60,13 @@ _MARKS = {
     for word in words.split()
 }
 _SOLVENT_ADJECTIVES = {"methanolic": "methanol", "ethanolic": "ethanol", "ethereal": "ether"}
+_PREFIX = re.compile(r"[A-Za-z]{1,2}-")  # the "c" of "c-hexane" does not mean concentrated
 _IDIOMS = (
     (re.compile(r"(?i)\bice[- ](?:cold|cooled|chilled)\b"), "cold"),
     (re.compile(r"(?i)\bsat'd\b"), "saturated"),
     (re.compile(r"(?i)\b(?:brine|saturated saline)\b"), "saturated aqueous NaCl"),
     (re.compile(r"(?i)\b(?:common )?salt(?= solution| water)"), "NaCl"),
+    (re.compile(r"(?i)\bDI[- ](?=water|H2O)"), ""),
     (re.compile(r"(?i)\bsaline\b"), "aqueous NaCl"),
 )
 
@@ -137,7 +139,7 @@ def _read_words(text: str, wording: Wording, index: Mapping[str, Substance]) -> 
         elif word in _HYDRATES:
             wording.waters = _HYDRATES[word]
             wording.marks.add(word)
-        elif word in _MARKS:
+        elif word in _MARKS and not _PREFIX.match(text, tokens[at].start()):
             wording.marks.add(_MARKS[word])
         else:
             wording.left.append(tokens[at][0])

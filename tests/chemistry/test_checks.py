@@ -46,11 +46,18 @@ def test_a_fault_is_found_and_has_a_remedy(code, solvent, rest):
         "NaH (60% in oil, 80 mg, 2 mmol)",
         "Lithium hydroxide monohydrate (84 mg, 2 mmol)",
         "2 M HCl (1 mL, 2 mmol)",
+        "mCPBA (70% purity, 493 mg, 2 mmol)",
+        "NaOH, 1 M solution in water (2 mL, 2 mmol)",
         "Pyridine (162 µL, 2 mmol)",
     ],
 )
 def test_right_amounts_are_left_alone(reagent):
     assert "amount-mismatch" not in codes(checked(f"{reagent} was added."))
+
+
+@pytest.mark.parametrize("name", ["di-n-butylamine", "c-hexane", "4-chloropyridine", "THF-d8"])
+def test_a_name_that_holds_a_known_one_is_not_taken_for_it(name):
+    assert "unknown-substance" in codes(checked(f"Then {name} (1 mL) was added."))
 
 
 def test_the_example_has_no_warning():

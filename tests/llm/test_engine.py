@@ -41,7 +41,7 @@ def test_the_prompt_has_its_fixed_part_first_and_ten_demonstrations():
 def test_a_tight_budget_drops_demonstrations_first():
     (roomy,), (tight,) = (
         read(RIGHT, llm_options={"context_tokens": size, "max_reply_tokens": 300})[1]
-        for size in (8192, 3900)
+        for size in (8192, 4500)
     )
     assert tight["messages"][0] == roomy["messages"][0]
     assert len(tight["messages"]) < len(roomy["messages"])

@@ -15,6 +15,7 @@ _RATIO = re.compile(
 _VAGUE = re.compile(r"(?i:cat\.?|catalytic(?: amount)?|excess|trace|(?:a )?few drops|quant\w*\.?)")
 _GRADE = re.compile(r"(?i:(?:sat\w*|aq\w*|conc\w*|dry|anhydrous|solution|dilute)\.? ?)+")
 _DATA = re.compile(r"(?i:\b(?:[mb]\.? ?p|purity|pure|ee|de|dr|rf|hplc|lcms|melting|boiling)\b)")
+_ASSAY = re.compile(r"[1-8]\d(?:\.\d)? ?% (?:purity|pure)|purity:? [1-8]\d ?%")
 _YIELD_WORDS = re.compile(r"(?i:yield|theor|steps|overall|crude|\bth\b)")
 _COMPOUND_NUMBER = re.compile(r"\d{1,3}[a-fh-z]")
 _SOURCE = re.compile(r"(?i:(?:prepared|made|synthesi[sz]ed|obtained|generated|from)\b)")
@@ -70,6 +71,9 @@ def _read_part(aside: Aside, text: str, start: int, end: int) -> None:
     if _SOURCE.match(words) and (len(figures) > 1 or words.endswith(")")):
         return  # The amounts in "prepared from X (2 g)" are those of X.
     if re.search(r"\d (?:m?g|kg) theor|^theor", words):
+        return
+    if _ASSAY.fullmatch(words):
+        aside.notes.append(words)
         return
     if _DATA.search(words):
         figures = [figure for figure in figures if figure.kind == "amount"]

@@ -47,7 +47,8 @@ _FIGURE = re.compile(
 _POWER_OF_TEN = re.compile(rf"[\d.]{{1,8}} ?[x×] ?10\^? ?[-−–] ?\d ?{_UNIT}\b")
 # A number with a space typed into it, as in "0 5 mmol", "1. 5 g" and "1 000 mL".
 _BROKEN_NUMBER = re.compile(
-    rf"(?:0[.,]? \d+|\d+ ?\. \d+|\d+ \.\d+|\d{{1,2}} 000) ?{_UNIT}(?![\w/])"
+    rf"(?:0[.,]? \d+|\d+ ?\. \d+|\d+ \.\d+|\d{{1,2}} 000|"
+    rf"(?<=[gL], )\d{{1,3}} \d{{1,2}}) ?{_UNIT}(?![\w/])"
 )
 # A plate's table fills it in: "{time} h".
 _PLACEHOLDER = re.compile(rf"\{{[^\W\d][\w -]{{0,40}}\}} ?(?P<unit>{_UNIT})(?:(?<=%)|(?![\w/]))")

@@ -81,6 +81,8 @@ def _name_one_material(first: Thing, link: str, last: Thing) -> bool:
         return first.word in ("complex", "adduct") and last.names_solvent and not first.has_amount
     if link == ":":
         return first.names_solvent and last.names_solvent and not first.has_amount
+    if link == "," and last.has_strength and {*last.parts} <= {"solution", "aqueous"}:
+        return first.sort == "chemical" and not first.has_amount  # "LiHMDS, 1 M solution in THF"
     if link == "," and _BARE_RATIO.fullmatch(last.name):
         return first.sort == "chemical"
     if link == ",":
