@@ -119,14 +119,14 @@ def columns_of(fragments: list[Fragment], depth: int = 0) -> list[list[Line]]:
     for fragment in fragments:
         if 0.25 < (fragment.left - left) / (right - left or 1) < 0.75:
             edges[round(fragment.left)] += len(fragment.text)
-    cuts = [_cut(fragments, edge - 2) for edge, _ in edges.most_common(MOST_GUTTERS_TRIED)]
+    cuts = [_cut(fragments, edge - 2, depth) for edge, _ in edges.most_common(MOST_GUTTERS_TRIED)]
     score, parts = max(cuts, key=lambda cut: cut[0], default=(0, []))
     if not score or depth > 2:
         return [lines_of(fragments)]
     return [column for part in parts for column in columns_of(part, depth + 1)]
 
 
-def _cut(fragments: list[Fragment], x: float) -> tuple[int, list[list[Fragment]]]:
+def _cut(fragments: list[Fragment], x: float, depth: int) -> tuple[int, list[list[Fragment]]]:
     """Cut the page at `x` wherever no text crosses it. The score is the text set beside other."""
     crossing = [f for f in fragments if f.left < x and f.right > x - 0.4 * f.size]
     bands: list[tuple[bool, list[Fragment]]] = []
@@ -140,7 +140,7 @@ def _cut(fragments: list[Fragment], x: float) -> tuple[int, list[list[Fragment]]
     parts: list[list[Fragment]] = [[]]
     for across, band in bands:
         left, right = [f for f in band if f.left < x], [f for f in band if f.left >= x]
-        if not across and _are_columns(left, right):
+        if not across and _are_columns(left, right, x, depth):
             score += sum(len(fragment.text) for fragment in band)
             parts += [left, right, []]
         else:
@@ -148,9 +148,15 @@ def _cut(fragments: list[Fragment], x: float) -> tuple[int, list[list[Fragment]]
     return score, parts
 
 
-def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
+def _are_columns(left: list[Fragment], right: list[Fragment], x: float, depth: int) -> bool:
     """Two columns of prose, not a table or one line with a wide space in it."""
     if not left or not right:
         return False
     lengths = [[sum(len(f.text) for f in x.fragments) for x in lines_of(s)] for s in (left, right)]
-    return sum(length > 20 for length in lengths[0]) >= 2 and max(lengths[1]) > 8
+    # Justified text that is short of words has wide gaps too, but not in line after line.
+    reach = min(fragment.left for fragment in left) * 0.3 + x * 0.7
+    full = sum(
+        line.right > reach and n > 20 for line, n in zip(lines_of(left), lengths[0], strict=True)
+    )
+    beside = sum(length > 20 for length in lengths[1])
+    return full >= 2 and max(lengths[1]) > 8 and (not depth or min(full, beside) >= 3)
