@@ -56,7 +56,8 @@ def amounts_of(
         ml = mmol / per_ml if per_ml and reagent.state == "liquid" else None
         g = mmol / per_g if per_g and ml is None else None
     if reagent.density and reagent.state == "liquid" and not _is_solute_mass(reagent, g, mmol):
-        if ml is None and g is not None:
+        # The density of an unknown solute's solution is only its solvent's: it is weighed.
+        if ml is None and g is not None and (reagent.known or reagent.form != "solution"):
             ml = g / reagent.density
         elif g is None and ml is not None:
             g = ml * reagent.density

@@ -51,6 +51,8 @@ _FAMILIES = {
     r"nitroglycer|fulmin|trinitro": "explosive",
     (r"(?:sodium|potassium|ammonium|lithium) (?:hydro(?:gen )?)?sul(?:f|ph)ide"
     r"|NaSH|NaHS\b"): "sulfide",
+    r"thio(?:m?ethoxide|late)|mercaptide|(?:Na|K)S(?:Me|Et|CH3)\b": "sulfide",
+    r"butyl hypochlorite": "explosive",
     r"hypochlorite": "hypochlorite oxidiser",
     r"(?:sodium|potassium) nitrite": "nitrite",
     r"(?:di)?chromate|chromic|permanganate|(?<!per)chlorate": "strong-oxidiser oxidiser",

@@ -22,7 +22,7 @@ PAIRS = (
          "toxic-gas", gas=True),
     Pair("ionic-azide", "dihalomethane", "can form explosive azidomethanes", "explosive"),
     Pair("ionic-azide", "metal silver", "can form an explosive metal azide", "explosive"),
-    Pair("sulfide", "acid mild-acid", "release hydrogen sulfide", "toxic-gas", gas=True),
+    Pair("sulfide", "acid mild-acid", "release hydrogen sulfide or a thiol", "toxic-gas", gas=True),
     Pair("hypochlorite", "acid", "release chlorine or its oxides", "toxic-gas", gas=True),
     Pair("hypochlorite", "ammonia", "form chloramines", "toxic-gas", gas=True),
     Pair("sulfite", "strong-acid", "release sulfur dioxide", gas=True),

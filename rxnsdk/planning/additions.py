@@ -5,7 +5,7 @@ from typing import Literal
 
 import rxnsdk_actions as act
 from rxnsdk.planning import dosing
-from rxnsdk.planning.conditions import bring_to, duration_of, shake, temperature_of
+from rxnsdk.planning.conditions import bring_to, duration_of, shake, target_of, temperature_of
 from rxnsdk.planning.doses import Dose, listed
 from rxnsdk.planning.drafts import Blocked, Pour
 from rxnsdk.planning.outline import Item, Operation, materials_of
@@ -88,7 +88,7 @@ def add(work: Work, action: act.Addition, vessel: str) -> None:
         return None
     if end_point := _end_point(action):
         work.by_hand(f'its end is judged by eye: "{end_point}"')
-    target = temperature_of(work, action.temperature)
+    target = target_of(work, action.temperature, vessel)
     if _cools_first(work, action, vessel, target):
         work.to_ambient(vessel) if work.robot or work.bench.heaters else None
         target = work.bench.room_c
@@ -176,7 +176,7 @@ def _set_conditions(work: Work, action: act.Addition, vessel: str) -> None:
         work.say(f"Keep it under {action.atmosphere}.")
     if at := bring_to(work, vessel, temperature_of(work, action.temperature)):
         work.notes.untouched = False
-        work.say(f"Keep it{at}.")
+        work.say(f"Hold it{at}.")
 
 
 def _is_inert_charge(item: Item) -> bool:
@@ -314,14 +314,14 @@ def _put_by_eye(
         adds = (_WATER.replace(name=name, volume_ml=held.contents.volume_ml / 4),)
     known = held.volume_known
     work.perform(do.Manual(vessel=vessel, adds=adds, changes_volume=True))
-    words = f"about {measured[0].text(measured[1])}" if measured else name
+    words = " (about ".join(measured[0].text(measured[1]).rsplit(" (", 1)) if measured else name
     if not measured and item and item.chemical.quantities:
         words = f"{item.chemical} as written, × {work.terms.scale:.3g}"
     if (
         known
         and watery
         and held.rack
-        and "aqueous" in held.contents.layers()
+        and held.contents.volume_of("aqueous") > 2 * held.rack.dead_ml
         and _robot_goes_on(work)
     ):
         mark_ml = float(f"{held.contents.volume_ml * 1.5:.2g}")

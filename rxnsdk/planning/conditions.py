@@ -36,6 +36,17 @@ def temperature_of(work: Work, written: act.Temperature | None) -> float | str |
     return middle
 
 
+def target_of(work: Work, written: act.Temperature | None, vessel: str) -> float | str | None:
+    """The same, but a reaction that the operator takes off the robot's heater stays as warm."""
+    target = temperature_of(work, written)
+    goes_on = not (
+        work.robot or work.operation.stage.workup or vessel in work.notes.unmeasured_heat
+    )
+    if target is None and goes_on and not work.is_ambient(work.found_at_c):
+        return work.found_at_c
+    return target
+
+
 def duration_of(work: Work, written: act.Duration | None) -> float | None:
     """A time in seconds; None if the text gives no figure and no word with a default."""
     if written is None:
@@ -64,7 +75,7 @@ def bring_to(work: Work, vessel: str, target: float | str | None) -> str:
         work.switch_off()
         notes.unmeasured_heat[vessel] = target
         work.touch(vessel)
-        return f" at {target}"
+        return f" at {target}" if " " in target or target == "reflux" else f" (kept {target})"
     ambient = work.is_ambient(target)
     if work.robot:
         _bring_by_robot(work, vessel, target, ambient)
@@ -87,7 +98,7 @@ def hold(work: Work, action: act.Conditioning, vessel: str) -> None:
         work.by_hand("this lab is not declared fit for pressure")
     if not work.robot:
         work.switch_off()
-    target = temperature_of(work, action.temperature)
+    target = target_of(work, action.temperature, vessel)
     boils = isinstance(action, act.Reflux) or (isinstance(target, str) and _REFLUX.search(target))
     boils = bool(boils or (target is None and work.notes.unmeasured_heat.get(vessel) == "reflux"))
     seconds = _holding_time(work, action)
@@ -302,7 +313,11 @@ def _words(
     gas += f" ({action.pressure.text})" if action.pressure else ""
     end = f", {action.until}" if action.until else ""
     if isinstance(action, act.SetTemperature):
-        to = at.replace(" at ", " to ", 1) or " to the text's temperature"
+        to = (
+            at.replace(" at ", " to ", 1)
+            if at.startswith(" at ")
+            else f" to the text's temperature{at}"
+        )
         return f"Bring {name}{to}{time.replace(' for ', ' over ', 1)}{gas}{end}."
     if isinstance(action, act.Degas):
         return f"Degas {name} with {action.atmosphere or 'an inert gas'}{time}{at}{end}."

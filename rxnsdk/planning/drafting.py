@@ -144,6 +144,7 @@ def _carry_out(work: Work) -> None:
         work.say(f'The text does this to "{action.on}", which is taken to be {work.name(vessel)}.')
     elif notes.vessels[vessel].role != "reaction" or vessel in notes.kept:
         notes.current = vessel  # a solution made on the side does not become the mixture
+    work.found_at_c = work[vessel].temperature_c
     handler = next((_HANDLERS[k] for k in type(action).__mro__ if k in _HANDLERS), None)
     if not work.robot and work.operation.stage.hazards - {"cold"}:
         work.switch_off()

@@ -108,9 +108,10 @@ class Outline:
             return False
         if isinstance(operation.action, act.LayerSeparation):
             return True
-        # Acid or base that neutralises, and a small quench, must keep their equivalents.
+        # Acid, base or reducer that is used up, and a small quench, must keep their equivalents.
         bulk = item.default or item.dose.volume_ml >= self.reaction_ml
-        plain = item.reagent.is_solvent or (item.reagent.is_wash and not item.reagent.acidity)
+        reacts = item.reagent.acidity or item.reagent.tags & {"sulfite", "reducer"}
+        plain = item.reagent.is_solvent or (item.reagent.is_wash and not reacts)
         adds = isinstance(operation.action, act.Add | act.Quench)
         return bool(adds and operation.stage.workup and bulk and plain)
 

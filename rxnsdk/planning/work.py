@@ -83,6 +83,8 @@ class Work:
         """Set by a step that moves nothing, and so belongs to whoever did the last one."""
         self.afterwards = ""
         """Words that close the step's instruction."""
+        self.found_at_c = self.lab.defaults.room_temperature_c
+        """The vessel's temperature as the step begins, before any heater is switched off for it."""
         self.touched: dict[str, None] = {}
         self.reactor = self.notes.current = self.new_vessel("reactor", "reaction", "shaker")
         self.bench.vessels[self.reactor].contents.product = 1

@@ -31,6 +31,33 @@ def test_a_hazard_stays_with_its_vessel_until_it_is_quenched():
     assert "mostly-manual" in codes(plan)
 
 
+def test_a_reaction_that_the_operator_takes_over_keeps_its_temperature():
+    plan = planned(
+        START
+        + (
+            "It was stirred at 70 °C for 1 h. Acetone (3 mL) was added and stirring was "
+            "continued for 2 h."
+        )
+    )
+    step = step_with(plan, "for 2 h")
+    assert (step.by, "at 70 °C" in step.instruction) == ("operator", True)
+
+
+def test_a_quench_that_is_used_up_keeps_its_equivalents():
+    plan = planned(
+        IN_WATER
+        + "10% aqueous sodium sulfite (20 mL) was added. It was extracted with DCM (60 mL)."
+    )
+    moved = sum(
+        m.volume_ml
+        for c in step_with(plan, "sulfite").commands
+        if c.type == "transfer"
+        for m in c.moves
+        if m.volume_ml
+    )
+    assert moved == pytest.approx(20 * plan.reactions[0].scale, rel=1e-3)
+
+
 def test_an_end_point_is_the_operators():
     plan = planned(START + "The mixture was acidified to pH 3 with 1 M HCl.")
     assert step_with(plan, "pH 3").by == "operator"

@@ -97,7 +97,11 @@ def _open_paragraph(joined: list[Block], block: Block) -> int | None:
     if _is_heading(last) or _is_heading(block) or block.lead:
         return None
     goes_on = block.text[0].islower() or last.last_page != block.page or block.runs_on
-    return at if goes_on and not ends_sentence(last.text) else None
+    return at if goes_on and not ends_sentence(last.text) and not _leads_on(last, block) else None
+
+
+def _leads_on(last: Block, block: Block) -> bool:
+    return last.text.endswith(":") and block.text[0].isupper()
 
 
 def _is_heading(block: Block) -> bool:
