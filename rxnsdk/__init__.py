@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rxnsdk.checks.api import check
     from rxnsdk.extraction.api import extract
+    from rxnsdk.extraction.corpus.api import extract_corpus
+    from rxnsdk.extraction.corpus.frames import load_actions
     from rxnsdk.extraction.documents.api import extract_document
     from rxnsdk.llm import LLM
     from rxnsdk.planning.api import plan
@@ -34,7 +36,9 @@ __all__ = [
     "check",
     "emit",
     "extract",
+    "extract_corpus",
     "extract_document",
+    "load_actions",
     "plan",
     "predict",
     "report",
@@ -54,6 +58,8 @@ _HOMES = {
     "check": "rxnsdk.checks.api",
     "emit": "rxnsdk.targets.api",
     "extract": "rxnsdk.extraction.api",
+    "extract_corpus": "rxnsdk.extraction.corpus.api",
+    "load_actions": "rxnsdk.extraction.corpus.frames",
     "extract_document": "rxnsdk.extraction.documents.api",
     "plan": "rxnsdk.planning.api",
     "predict": "rxnsdk.prediction.api",

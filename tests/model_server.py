@@ -125,6 +125,8 @@ def serve_gguf(path, *, alias="smol", context=8192, threads=1, port=None):
     port = port or free_port()
     command = [find_llama_server(), "-m", path, "--host", "127.0.0.1", "--port", port]
     command += ["-c", context, "-t", threads, "-np", 1, "--alias", alias]
+    # This build has no fast half-precision code, and with the defaults it is ten times slower.
+    command += ["--flash-attn", "off", "--cache-type-k", "q8_0", "--cache-type-v", "f32"]
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         process = subprocess.Popen([str(part) for part in command], stdout=log, stderr=log)
         try:

@@ -12,7 +12,7 @@ from pathlib import Path
 import rxnsdk
 
 OPENTRONS_PYTHON = os.environ.get("RXNSDK_OPENTRONS_PYTHON")
-NO_ANALYSER = "Opentrons' analyser: set RXNSDK_OPENTRONS_PYTHON (see docs/development.md)"
+NO_ANALYSER = "Opentrons' analyser: set RXNSDK_OPENTRONS_PYTHON (see docs/architecture.md)"
 
 
 def run_script(script):
