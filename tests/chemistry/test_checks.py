@@ -83,12 +83,12 @@ def test_users_add_substances(tmp_path):
     assert codes(checked(text, substances=table)) == {"amount-mismatch"}
 
 
-def test_opsin_resolves_a_systematic_name(tmp_path):
+def test_opsin_resolves_a_systematic_name():
     needs(find_spec("py2opsin") and shutil.which("java"), "the opsin extra and Java")
     result = subprocess.run(
         [sys.executable, "-m", "rxnsdk", "check", "-"],
         input="Then 2-chloro-5-ethoxypyridine (1.58 g, 1 mmol) was added.",
-        env=os.environ | {"RXNSDK_OPSIN": "1", "XDG_CACHE_HOME": str(tmp_path)},
+        env=os.environ | {"RXNSDK_OPSIN": "1"},
         capture_output=True,
         text=True,
     )

@@ -88,7 +88,7 @@ def test_a_library_of_a_newer_version_is_refused(tmp_path):
 
 def test_rxnfp_is_fetched_only_on_request_and_gives_its_makers_vector(cli, tmp_path, monkeypatch):
     needs(find_spec("torch"), "the rxnfp extra")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("RXNSDK_CACHE", str(tmp_path))
     reaction = (
         "Nc1cccc2cnccc12.O=C(O)c1cc([N+](=O)[O-])c(Sc2c(Cl)cncc2Cl)s1>>"
         "O=C(Nc1cccc2cnccc12)c1cc([N+](=O)[O-])c(Sc2c(Cl)cncc2Cl)s1"
