@@ -42,6 +42,12 @@ def number_from(written: str) -> float | None:
     return float(written.replace(",", ".").replace("·", "."))
 
 
+def plain_number(cell: str) -> float | None:
+    """The value of a cell that holds only digits. None for "1,234", which reads two ways."""
+    is_plain = re.fullmatch(IN_DIGITS, cell) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)
+    return number_from(cell) if is_plain else None
+
+
 def _from_words(written: str) -> float:
     total = 0.0
     for term in written.split(" and "):

@@ -16,7 +16,7 @@ from rxnsdk.errors import InputError, explain
 from rxnsdk.plans.vessels import Nature
 from rxnsdk.tables import column_key, read_table
 from rxnsdk_actions import Value
-from rxnsdk_actions.numerals import number_from
+from rxnsdk_actions.numerals import plain_number
 
 VERSION = 1
 MAX_ENTRIES = 20_000
@@ -49,8 +49,8 @@ class Entry(Value):
     def _number(cls, cell: Any) -> Any:
         if not isinstance(cell, str):
             return cell
-        number = number_from(cell.lstrip("-−–"))
-        if number is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        number = plain_number(cell.lstrip("-−–"))
+        if number is None:
             raise ValueError(f"{cell!r} is not a plain number; write it with a point and no unit")
         return -number if cell[0] in "-−–" else number
 
@@ -78,6 +78,8 @@ class Entry(Value):
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> Self:
+        if self.model_fields_set == {"name"}:
+            raise ValueError(f"it says nothing about {self.name!r}; fill it in or delete it")
         if self.stock and (extra := self.model_fields_set - {"name", "synonyms", "stock"}):
             raise ValueError(f"a stock takes no {min(extra)}; give that on its solute's row")
         if self.smiles:
@@ -111,7 +113,8 @@ def read_entries(path: str | Path) -> list[Entry]:
             raise InputError(f"In {path}, {row.fault}.")
         if len(entries) == MAX_ENTRIES:
             raise InputError(f"{path} has too many rows: the limit is {MAX_ENTRIES:,}.")
-        cells = {field: row.cells[column] for column, field in fields.items() if row.cells[column]}
+        written = {field: row.cells[column] for column, field in fields.items()}
+        cells = {field: cell.replace("\xa0", " ") for field, cell in written.items() if cell}
         try:
             entry = Entry.model_validate(cells)
         except ValidationError as error:

@@ -1,5 +1,6 @@
 """A lab: what stands on the deck, what the robot may do, and the house defaults."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -94,11 +95,11 @@ class Lab(Value):
     def load(cls, path: str | Path) -> "Lab":
         """Read a lab file. With `extends = "pylabrobot"` it lists only what differs."""
         try:
-            data = tomllib.loads(read_text(path, limit=MAX_LAB_BYTES))
+            data = tomllib.loads(re.sub(r"\r\n?", "\n", read_text(path, limit=MAX_LAB_BYTES)))
             if "extends" in data:
                 from rxnsdk.targets.discovery import builtin_lab
 
-                data = _overlay(builtin_lab(str(data.pop("extends"))).model_dump(), data)
+                data = _overlay(builtin_lab(str(data.pop("extends")).lower()).model_dump(), data)
             return cls.model_validate(data)
         except ValidationError as error:
             raise InputError(f"The lab file {path} is not valid: {explain(error)}.") from None
@@ -138,6 +139,8 @@ class Lab(Value):
     @classmethod
     def _known_version(cls, data: object) -> object:
         version = data.get("version", VERSION) if isinstance(data, dict) else VERSION
+        if not isinstance(version, int):
+            raise ValueError(f"its version is {version!r}; write a whole number with no quotes")
         if version != VERSION:
             raise ValueError(
                 f"its version is {version!r}, and this rxnsdk reads up to {VERSION}; upgrade rxnsdk"

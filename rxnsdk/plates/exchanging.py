@@ -12,11 +12,11 @@ from rxnsdk.errors import InputError
 from rxnsdk.planning.edits import AMOUNT_UNITS, edited, given_quantity, with_amounts
 from rxnsdk.plates.columns import Column
 from rxnsdk.plates.placeholders import PLACEHOLDER, placeholders_in
-from rxnsdk_actions.numerals import number_from
+from rxnsdk_actions.numerals import plain_number
 from rxnsdk_actions.values import Value
 
 _NOTHING = re.compile(r"(?i)|[-–—]+|none|n/?a|blank|nan|#\w+[!?]|#N/A")
-_BARE_NUMBER = re.compile(r"[-−]?[\d.,]+")
+_BARE_NUMBER = re.compile(r"[-−]?[\d.,]+(?:[eE][-+]?\d{1,2})?")
 _LOOKS_LIKE_SMILES = re.compile(r"[A-Za-z0-9@+\-\[\]()=#/\\.%]{5,}")
 _OWN_AMOUNTS = re.compile(r"(.+) \(([^()]+)\)")
 _UNITS = {act.Temperature: ("degC",), act.Duration: ("s",)}
@@ -144,7 +144,7 @@ class Exchange:
 
     def _weighed(self, chemical: act.Chemical, cell: str) -> act.Chemical:
         """The chemical with the mass that its molar mass, as the table gives it, leads to."""
-        molar_mass = number_from(cell.removesuffix("g/mol").strip())
+        molar_mass = plain_number(cell.removesuffix("g/mol").strip())
         if not molar_mass:
             raise InputError(f"{cell!r} is not a molar mass, such as 107.15.")
         moles = chemical.quantity("mmol")

@@ -83,6 +83,23 @@ def test_users_add_substances(tmp_path):
     assert codes(checked(text, substances=table)) == {"amount-mismatch"}
 
 
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("oil,n/a", "not a plain number"),
+        ("oil,#DIV/0!", "not a plain number"),
+        ('oil,"1,050"', "not a plain number"),
+        ("oil,-", "not a plain number"),
+        ("Total,", "says nothing about 'Total'"),
+    ],
+)
+def test_a_doubtful_row_of_substances_is_refused(tmp_path, row, cause):
+    table = tmp_path / "ours.csv"
+    table.write_text(f"name,density\n{row}\n")
+    with pytest.raises(rxnsdk.Error, match=cause):
+        checked("Water (1 mL) was added.", substances=table)
+
+
 def test_opsin_resolves_a_systematic_name():
     needs(find_spec("py2opsin") and shutil.which("java"), "the opsin extra and Java")
     result = subprocess.run(
