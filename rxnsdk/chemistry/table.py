@@ -25,6 +25,7 @@ SOLUBLE_TO_MOL_L = 0.5
 """How far a solid is taken to dissolve in the solvents that the table lists for it."""
 _SATURATION_MARGIN = 0.8
 _STRENGTH_UNITS = ("mol/L", "eq/L", "g/L", "%")
+_VAGUE_AMOUNT = re.compile(r"(?i)excess|\bcat|trace|few|drop|amount|portion|\bg\b|[{}]")
 _DISSOLVED = re.compile(r"(?i)\b(?:sol(?:utio)?n|aq|aqueous|in)\b")
 
 
@@ -82,8 +83,23 @@ class Substances:
     def resolve(self, chemical: Chemical | str) -> Reagent:
         """What a name stands for. A name that is not wholly understood is not `known`."""
         if isinstance(chemical, str):
-            return self._resolve(chemical, (), None)
-        return self._resolve(chemical.name, _strengths(chemical), chemical.smiles)
+            return self._resolve(chemical, (), (), None)
+        return self._resolve(
+            chemical.name, _strengths(chemical), _remarks(chemical), chemical.smiles
+        )
+
+    def describe(self, chemical: Chemical) -> str:
+        """Its name with all that its brackets say of its make-up: "HCl (2 M)", for a label."""
+        remarks = _remarks(chemical)
+        has_strength = bool(_strengths(chemical)) and not (
+            self.resolve(chemical).is_solvent and not chemical.quantity("%")
+        )
+        kept = [
+            q.text
+            for q in chemical.quantities
+            if q.text in remarks or (has_strength and q.unit in _STRENGTH_UNITS)
+        ]
+        return f"{chemical.name} ({', '.join(kept)})" if kept else chemical.name
 
     def identify(self, chemical: Chemical) -> Chemical:
         """The chemical with its structure, if only OPSIN can tell that from its name."""
@@ -153,8 +169,15 @@ class Substances:
             keys += [key for key, other in self._index.items() if other is old]
         self._index |= dict.fromkeys(keys, substance)
 
-    def _read(self, name: str, strengths: tuple[str, ...], smiles: str | None) -> Reagent:
-        wording = read_name(self._stocks.get(name_key(name), name), self._index)
+    def _read(
+        self, name: str, strengths: tuple[str, ...], remarks: tuple[str, ...], smiles: str | None
+    ) -> Reagent:
+        words = self._stocks.get(name_key(name), name)
+        wording = read_name(words, self._index)
+        for remark in remarks:  # "4:1" or "in THF" adds to a name; "lot 7" does not spoil it
+            fuller = read_name(f"{words} {remark}", self._index)
+            if not (fuller.left or wording.left):
+                words, wording = f"{words} {remark}", fuller
         if wording.left and smiles and not wording.strengths and (same := self.by_smiles(smiles)):
             wording = Wording([same], marks=wording.marks, carriers=wording.carriers)
             wording.substances += [s for s in wording.carriers if s is not same]
@@ -181,6 +204,16 @@ def _strengths(chemical: Chemical) -> tuple[str, ...]:
         weighed = chemical.quantity("g") is not None
         found = [q for q in found if q.unit != "mol/L" or not (weighed or "mM" in q.text)]
     return tuple(f"{q.value} {'N' if q.unit == 'eq/L' else q.unit}" for q in found)
+
+
+def _remarks(chemical: Chemical) -> tuple[str, ...]:
+    """What its brackets hold besides amounts and bare strengths: "4:1", "4 M in dioxane"."""
+    return tuple(
+        q.text
+        for q in chemical.quantities
+        if (q.unit is None and q.value is None and not _VAGUE_AMOUNT.search(q.text))
+        or (q.unit in _STRENGTH_UNITS and _DISSOLVED.search(q.text))
+    )
 
 
 def _mix(one: Substance, other: Substance) -> bool:

@@ -13,6 +13,12 @@ _ROOM = re.compile(r"\b(room|ambient|r\.? ?t)\b", re.I)
 _SAME = re.compile(r"\b(same|this|that)\b", re.I)
 _REFLUX = re.compile(r"reflux|boil", re.I)
 _OVERNIGHT = re.compile(r"(for )?(over[- ]?night|o\.?/?n\.?|(one|a|the) night)", re.I)
+_VERB = r"(?:(?P<up>heat|warm)|cool|chill)(?:ed|ing)?\b(?![- ](?:dried|gun))"
+_CHANGE = re.compile(rf"(?P<not>\b(?:without|no|not) (?:\w+ )?)?\b{_VERB}", re.I)
+_CHANGE_MEANWHILE = re.compile(
+    rf"\b(?:(?P<not>without)|with|under|while) (?:\w+ ){{0,2}}{_VERB}", re.I
+)
+_UNSTATED = ("heated", "cooled", "heated or cooled")
 _VOLATILE_BELOW_C = 100
 _ICE_BATH_C = -10  # from colder than this, the slow warming is part of the reaction
 _UNKNOWN_LIQUID_SHARE = 0.15
@@ -38,13 +44,34 @@ def temperature_of(work: Work, written: act.Temperature | None) -> float | str |
 
 def target_of(work: Work, written: act.Temperature | None, vessel: str) -> float | str | None:
     """The same, but a reaction that the operator takes off the robot's heater stays as warm."""
-    target = temperature_of(work, written)
+    target = temperature_of(work, written) if written else _unstated_target(work, vessel)
     goes_on = not (
         work.robot or work.operation.stage.workup or vessel in work.notes.unmeasured_heat
     )
     if target is None and goes_on and not work.is_ambient(work.found_at_c):
         return work.found_at_c
     return target
+
+
+def _unstated_target(work: Work, vessel: str) -> str | None:
+    """A word for it, where the text changes the temperature and gives no figure."""
+    action, degrees = work.operation.action, work[vessel].temperature_c
+    if isinstance(action, act.Reflux | act.Microwave) or vessel in work.notes.unmeasured_heat:
+        return None
+    change = _CHANGE if isinstance(action, act.Conditioning) else _CHANGE_MEANWHILE
+    found = change.search(work.outline.procedure.words(action.span))
+    if found and not found["not"]:
+        words = "heated" if found["up"] else "cooled"
+        if not work.is_ambient(degrees) and (degrees > work.bench.room_c) == bool(found["up"]):
+            return None  # "heating was continued"
+    elif isinstance(action, act.SetTemperature):
+        words = "heated or cooled"
+    else:
+        return None
+    message = f"The mixture is {words} here, and the text gives no temperature."
+    remedy = f'Override "{work.operation.index}.temperature", or have the operator choose one.'
+    work.remark("missing-temperature", "warning", message, remedy)
+    return words
 
 
 def duration_of(work: Work, written: act.Duration | None) -> float | None:
@@ -75,6 +102,8 @@ def bring_to(work: Work, vessel: str, target: float | str | None) -> str:
         work.switch_off()
         notes.unmeasured_heat[vessel] = target
         work.touch(vessel)
+        if target in _UNSTATED:
+            return f" (kept {target})"
         return f" at {target}" if " " in target or target == "reflux" else f" (kept {target})"
     ambient = work.is_ambient(target)
     if work.robot:
@@ -110,7 +139,10 @@ def hold(work: Work, action: act.Conditioning, vessel: str) -> None:
         work.ready(vessel, cap)
     elif cap != work[vessel].cap:
         work.perform(do.Cap(vessels=(vessel,), state=cap))
-        work.say(cap_words(work.name(vessel), cap))
+        if not boils:
+            work.say(cap_words(work.name(vessel), cap))
+    if boils and not work.robot and work.notes.unmeasured_heat.get(vessel) != "reflux":
+        work.say(f"Fit {work.name(vessel)} with a condenser.")
     if action.atmosphere or isinstance(action, act.Degas):
         time = seconds if isinstance(action, act.Degas) else None
         work.perform(do.Purge(vessel=vessel, gas=action.atmosphere, duration_s=time))
@@ -316,7 +348,7 @@ def _words(
         to = (
             at.replace(" at ", " to ", 1)
             if at.startswith(" at ")
-            else f" to the text's temperature{at}"
+            else f" to a temperature of your choice{at}"
         )
         return f"Bring {name}{to}{time.replace(' for ', ' over ', 1)}{gas}{end}."
     if isinstance(action, act.Degas):

@@ -25,6 +25,9 @@ def dose_of(work: Work, item: Item) -> tuple[Dose, float] | None:
         )
     if item.dose is None:
         return None
+    if item.reagent.form == "solvent-mixture" and not item.reagent.label.endswith(")"):
+        message = f"The text gives no ratio for {item.chemical.name}; the plan takes equal parts."
+        work.remark("assumed-value", "warning", message, "Write the ratio in the text, as (4:1).")
     factor = factor_of(work, item)
     if item.default:
         bulk = work.outline.is_workup_volume(work.operation, item)

@@ -162,7 +162,7 @@ class Outline:
             operation, reagent
         ):
             default, ml = self._default_volume(operation)
-        part = measured_part(reagent, chemical.name, key, ml=ml, g=g, mmol=mmol)
+        part = measured_part(reagent, self.table.describe(chemical), key, ml=ml, g=g, mmol=mmol)
         dose = Dose((part,)) if part else None
         return Item(chemical, reagent, key, dose, default, missing or (written and not dose))
 

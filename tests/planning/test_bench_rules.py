@@ -230,3 +230,51 @@ def test_the_one_line_assertion_says_what_went_wrong():
         assert_runs(START + "Benzyl bromide was added.")
     with pytest.raises(AssertionError, match="assumed-value"):
         assert_runs(START + "It was stirred.", strict=True)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It was heated for 3 h.",
+        "It was warmed gently and stirred for 3 h.",
+        "Water (1 mL) was added with cooling.",
+        "After cooling, water (1 mL) was added.",
+    ],
+)
+def test_heating_or_cooling_with_no_figure_is_never_skipped(words):
+    plan = planned(START + words)
+    assert "missing-temperature" in codes(plan, "warning")
+    assert plan.steps[-1].by == "operator"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "It was stirred for 1 h without heating.",
+        "It was stirred at 60 °C for 1 h. Heating was continued for 2 h.",
+    ],
+)
+def test_a_temperature_that_stays_is_not_missing(words):
+    assert "missing-temperature" not in codes(planned(START + words))
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        ("HCl (2 M, 1 mL)", "HCl (2 M)"),
+        ("triethylamine (1 mL, 2 M, toluene)", "triethylamine (in toluene) (2 M)"),
+        ("NaOH (10%, aq., 1 mL)", "NaOH (10%, aq.)"),
+        ("THF/water (4:1, 1 mL)", "THF/water (4:1)"),
+    ],
+)
+def test_a_stock_is_labelled_with_its_strength(written, label):
+    plan = planned(f"{START}Then {written} was added.")
+    assert any(f"of {label}" in vessel.preparation for vessel in plan.vessels)
+
+
+def test_a_mixed_solvent_has_the_written_ratio_or_a_warning():
+    plan = planned("Phenol (94 mg) was dissolved in THF/water (4:1, 5 mL).")
+    ether, water = plan.vessels[-1].load
+    assert ether.volume_ml == pytest.approx(4 * water.volume_ml)
+    assert "assumed-value" not in codes(plan)
+    assert "assumed-value" in codes(planned("Phenol (94 mg) was dissolved in THF/water (5 mL)."))

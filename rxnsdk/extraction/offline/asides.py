@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rxnsdk.extraction.offline.brackets import pair_brackets
 from rxnsdk.extraction.offline.figures import Figure, figures_in
+from rxnsdk.extraction.offline.words import SOLVENTS
 
 _SEPARATOR = re.compile(r"[(\[{]|;|,(?!\d)|(?<=[a-zA-Z%]),|:(?= )")
 _RATIO = re.compile(
@@ -34,6 +35,10 @@ class Aside:
     @property
     def has_amount(self) -> bool:
         return any(figure.kind == "amount" for figure in self.quantities)
+
+    @property
+    def has_molarity(self) -> bool:
+        return any(f.kind == "strength" and f.value[-1:] in "MN" for f in self.quantities)
 
 
 def read_aside(text: str, start: int, end: int) -> Aside:
@@ -67,6 +72,10 @@ def _read_part(aside: Aside, text: str, start: int, end: int) -> None:
         if pattern.fullmatch(words):
             aside.quantities.append(Figure("strength", start, end, words, sense))
             return
+    medium = words.removeprefix("in ")
+    if medium.lower() in SOLVENTS and (medium != words or aside.has_molarity):
+        aside.notes.append(f"in {medium}")  # "(4 M, dioxane)"
+        return
     figures = figures_in(text, start, end)
     if _SOURCE.match(words) and (len(figures) > 1 or words.endswith(")")):
         return  # The amounts in "prepared from X (2 g)" are those of X.

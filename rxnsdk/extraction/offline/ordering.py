@@ -47,6 +47,8 @@ def _folded(clauses: list[Clause], text: str) -> list[Clause]:
             main.arguments += clause.arguments
         elif main and _only_qualifies(clause, main):
             main.after += [t for t in clause.tokens if t.role in CONDITIONS or t.role == "link"]
+            if clause.verb.action is SetTemperature and not clause.conditions("temperature"):
+                main.after.append(clause.head)  # "with cooling" belongs to the step's words
         elif not (main and {*clause.links} & _SEEN_MEANWHILE and not clause.is_passive):
             steps.append(clause)
             _read_end_point(clause, text)
