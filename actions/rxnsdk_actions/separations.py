@@ -70,6 +70,7 @@ class Wash(LayerSeparation):
     material: Material | None = Field(default=None, description="With the volume of one portion.")
     repetitions: PositiveInt = Field(default=1, description="How many portions are used.")
     temperature: Temperature | None = Field(default=None, description="The liquid's temperature.")
+    until: str | None = Field(default=None, description='An end point, as "until neutral".')
 
 
 class Filter(Separation):

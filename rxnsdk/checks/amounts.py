@@ -99,6 +99,7 @@ def _moles_in(g: float, reagent: Reagent) -> list[float]:
             return []
         if assay := substance.tag_number("assay"):
             readings += [g * per_g * share for share in (assay / 100, assay / 120)]
+            readings.append(g * per_g * (assay + 100) / 200)  # mCPBA is sold at 50% and at 75%
         if waters := substance.tag_number("hydrate"):
             readings.append(1000 * g / (mass + 18.015 * waters))
     return readings

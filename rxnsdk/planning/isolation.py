@@ -47,6 +47,8 @@ def filter_off(work: Work, action: act.Filter, vessel: str) -> None:
 def wash(work: Work, action: act.Wash, vessel: str) -> None:
     """Rinse a solid or a filter pad, or else wash a layer."""
     notes, item = work.notes, work.operation.items.get(0)
+    if action.until:
+        work.by_hand(f'its end is judged by eye: "{action.until}"')
     dry = not any(work[vessel].contents.volume_of(n) for n in ("aqueous", "organic", "cosolvent"))
     if notes.filtered and vessel == notes.filtered[1]:
         watery = item is not None and item.dose is not None and item.dose.layer == "aqueous"
@@ -74,7 +76,8 @@ def wash(work: Work, action: act.Wash, vessel: str) -> None:
         liquid = scaled(work, action.material) if action.material else "the text's liquid"
     at = f" at {action.temperature.text}" if action.temperature else ""
     times = layers.times(action.repetitions)
-    work.say(f"Rinse the solid with {liquid}{times}{at}, into {work.name(filtrate)}.")
+    end = f", {action.until}" if action.until else ""
+    work.say(f"Rinse the solid with {liquid}{times}{at}{end}, into {work.name(filtrate)}.")
     return None
 
 

@@ -62,6 +62,7 @@ def wash(work: Work, action: act.Wash, vessel: str) -> None:
         _part(work, vessel, layer, aside)
     _record(work, action, {layer: aside, keep: vessel}, keep)
     at = f" at {action.temperature.text}" if action.temperature else ""
+    at += f", {action.until}" if action.until else ""
     work.say(
         f"Wash {work.name(vessel)} with {added}{times(action.repetitions)}{at}. "
         f"Keep the {keep} layer, and set the {layer} one aside in {work.name(aside)}."

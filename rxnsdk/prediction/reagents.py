@@ -92,9 +92,11 @@ def identity(smiles: str) -> str:
     elements = formula(smiles)
     if not elements["C"]:
         return "".join(f"{symbol}{count}" for symbol, count in sorted(elements.items()) if count)
+    from rdkit import rdBase
     from rdkit.Chem import rdinchi
 
-    layers = rdinchi.MolToInchi(parse_smiles(smiles))[0].split("/")[1:]
+    with rdBase.BlockLogs():
+        layers = rdinchi.MolToInchi(parse_smiles(smiles))[0].split("/")[1:]
     return "/".join(layer for layer in layers if layer[:1] not in ("q", "p")) or smiles
 
 

@@ -7,7 +7,7 @@ from itertools import product
 from math import gcd
 
 from rxnsdk.prediction.molecules import canonical, molecule
-from rxnsdk.prediction.reagents import listed_adducts
+from rxnsdk.prediction.reagents import function_of, is_medium, listed_adducts
 
 _DBA = "O=C(/C=C/c1ccccc1)/C=C/c1ccccc1"
 # Reagents of several parts that no balance of charges would find.
@@ -46,7 +46,13 @@ def group_ions(entries: Sequence[str], named: Iterable[str] = ()) -> list[str]:
     whole += _balance(loose, [ion for ion in sorted(offered) if molecule(ion).charge > 0])
     used = {part for compound in whole for part in compound.split(".")}
     rest = [part for part in loose if not (molecule(part).charge and part in used)]
-    return sorted({*whole, *rest})
+    return sorted({part for compound in (*whole, *rest) for part in _unblended(compound)})
+
+
+def _unblended(compound: str) -> list[str]:
+    """Solvents that were listed as one, such as toluene/ethanol, are no compound to be weighed."""
+    parts = compound.split(".")
+    return parts if all(is_medium(function_of(part)) for part in parts) else [compound]
 
 
 def _balance(loose: Counter[str], cations: Sequence[str]) -> list[str]:

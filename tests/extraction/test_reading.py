@@ -27,6 +27,15 @@ from tests.support import AMIDE, codes
         ),
         ("The liquid was not washed but was evaporated.", "CONCENTRATE."),
         ("It was extracted with toluene (40 mL*3).", "EXTRACT with toluene (40 mL) 3 x."),
+        (
+            "It was washed with four 15-mL portions of water and one 9 mL portion of brine.",
+            "WASH with water (15-mL) 4 x; WASH with brine (9 mL).",
+        ),
+        (
+            "It is extracted twice with 8 ml of ether each time.",
+            "EXTRACT with ether (8 ml) 2 x.",
+        ),
+        ("The solid was washed with water until neutral.", "WASH with water."),
         ("Extraction was carried out with ether (9 mL).", "EXTRACT with ether (9 mL)."),
         (
             "It was washed with 9 mL each of water and brine.",

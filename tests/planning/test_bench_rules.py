@@ -272,6 +272,11 @@ def test_a_stock_is_labelled_with_its_strength(written, label):
     assert any(f"of {label}" in vessel.preparation for vessel in plan.vessels)
 
 
+def test_a_wash_to_an_end_point_is_the_operators():
+    plan = planned(START + "Ether (4 mL) was added. It was washed with water (2 mL) until neutral.")
+    assert step_with(plan, "until neutral").by == "operator"
+
+
 def test_a_mixed_solvent_has_the_written_ratio_or_a_warning():
     plan = planned("Phenol (94 mg) was dissolved in THF/water (4:1, 5 mL).")
     ether, water = plan.vessels[-1].load

@@ -16,7 +16,9 @@ _COLD = words.word_set("ice-cooled ice-cold ice-chilled")
 _KEPT_HISTORY = words.word_set("ice-cooled cooled chilled degassed mixed freshly")
 _LOOKS = (words.COLOURS | words.TEXTURES | words.word_set("finely ground sliced")) - {"red"}
 _ENDS_PHRASE = words.word_set("mixture filtrate residue flask vial tube reactor vessel suspension")
-_LEAD_IN_WORDS = words.word_set("of each portions portion by_weight by_volume in_total")
+_PORTIONS = words.word_set("portion portions aliquots lots volumes fractions")
+_BETWEEN_COUNT_AND_SIZE = words.word_set("separate successive further more additional")
+_LEAD_IN_WORDS = words.word_set("of each portions portion aliquots by_weight by_volume in_total")
 _NOUNS = frozenset(words.HEAD_SORTS) | {"resultant"}
 
 
@@ -79,6 +81,11 @@ def _read_lead_in(thing: Thing, tokens: list[Token], at: int) -> int:
             thing.take_aside(token)
         elif token.role == "count" and token.figure and following.role == "amount":
             thing.count = int(token.figure.value)
+        elif token.word in words.COUNTS and _counts_portions(tokens, at):
+            thing.count = words.COUNTS[token.word]
+            at += following.word in _BETWEEN_COUNT_AND_SIZE
+        elif token.word in _PORTIONS and thing.count > 1:
+            pass
         elif token.word == "%" and token.figure and following.word == "of":
             thing.quantities.append(token.figure)
         elif token.word == "total" and following.role == "amount":
@@ -94,6 +101,12 @@ def _read_lead_in(thing: Thing, tokens: list[Token], at: int) -> int:
             break
         at += 1
     return at
+
+
+def _counts_portions(tokens: list[Token], at: int) -> bool:
+    """As the first word of "three 20 mL portions of" does."""
+    at += token_at(tokens, at + 1).word in _BETWEEN_COUNT_AND_SIZE
+    return token_at(tokens, at + 1).role == "amount" and token_at(tokens, at + 2).word in _PORTIONS
 
 
 def _name_end(tokens: list[Token], start: int, after_goal: bool) -> int:

@@ -99,7 +99,9 @@ def _read_end_point(clause: Clause, text: str) -> None:
             length = next((i for i, t in enumerate(rest) if t.role == "link"), len(rest))
             if length:
                 clause.until = " ".join(text[token.start : rest[length - 1].end].split())
-                clause.arguments = [
-                    a for a in clause.arguments if a.lots[0].things[0].start < token.start
-                ]
+                for argument in clause.arguments:
+                    argument.lots = [
+                        lot for lot in argument.lots if lot.things[0].start < token.start
+                    ]
+                clause.arguments = [argument for argument in clause.arguments if argument.lots]
             return

@@ -15,10 +15,9 @@ _RATIO = re.compile(r"\d ?[:/] ?\d")
 _BARE_RATIO = re.compile(r"\d{1,3}(?::\d{1,3})+")
 _VAGUE_HEADS = words.word_set("amount amounts quantity excess piece drops crystal crystals minimum")
 _PART_HEADS = words.word_set(
-    "portion portions batch batches crop sample aliquot total lot lots pieces volume"
+    "portion portions batch batches crop sample aliquot aliquots total lot lots pieces volume"
 )
 _READY_MADE = words.word_set("aqueous saturated sat. aq. dilute")
-_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "5": 5}
 
 
 def join_phrases(tokens: list[Token]) -> list[Token]:
@@ -68,7 +67,7 @@ def _join_measure(tokens: list[Token], measure: Thing, thing: Thing) -> bool:
     if measure.word in _VAGUE_HEADS and not (measure.has_amount or thing.has_amount):
         vague = Figure("strength", measure.start, measure.end, measure.name, "vague")
         measure.quantities.append(vague)
-    measure.count = max(measure.count, _NUMBERS.get(measure.parts[0], 1))
+    measure.count = max(measure.count, words.COUNTS.get(measure.parts[0], 1))
     thing.take_figures(measure)
     tokens[-3:] = [thing]
     return True

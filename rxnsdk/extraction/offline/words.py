@@ -69,6 +69,7 @@ ADVERBS = word_set(
     furthermore moreover optionally preferably enough thereinto thereupon hourly as_above
     in_the_cold in_the_dark by_portions with_caution with_care with_suction by_suction if_necessary
     as_needed as_necessary at_a_constant_rate for_example in_a_thin_stream in_parallel separately
+    each_time a_second_time a_third_time
     in_the_meantime the_next_day overall almost ca. approx. around always"""
 )
 
@@ -128,7 +129,7 @@ _HEADS: dict[Sort, str] = {
         process exotherm conversion consumption portion portions formation progress region range
         case place intervals day morning weekend speed passage mode way fashion spectrum data
         activity performance value ratio dryness light moisture air precipitation
-        diameter length height cm mm -period""",
+        less such exothermic diameter length height cm mm -period""",
 }
 HEAD_SORTS: dict[str, Sort] = {
     word: sort for sort, listed in _HEADS.items() for word in word_set(listed)
@@ -136,6 +137,13 @@ HEAD_SORTS: dict[str, Sort] = {
 SOLUTION_HEADS = word_set("solution solutions suspension slurry dispersion")
 
 WATERY = word_set("aqueous aq aq. water acidic acid basic alkaline h2o bicarbonate hcl naoh")
+COUNTS = {
+    spelling: number
+    for number, word in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
+    )
+    for spelling in (word, str(number))
+}
 SOLVENTS = word_set(
     """water h2o methanol meoh ch3oh ethanol etoh alcohol isopropanol 2-propanol ipa i-proh iproh
     propanol butanol n-butanol t-butanol tert-butanol t-buoh thf tetrahydrofuran dioxane

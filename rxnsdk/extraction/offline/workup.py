@@ -109,7 +109,8 @@ def read_washing(reading: Reading, clause: Clause) -> None:
     for lot in lots:
         for material, thing in liquids_of(reading, clause, lot):
             count = _count_for(clause, thing.start, thing.count)
-            reading.add(kind, clause, material=material, repetitions=count)
+            until = clause.until if kind is Wash and lot is lots[-1] else None
+            reading.add(kind, clause, material=material, repetitions=count, until=until)
             if count > 1 and "total" in reading.values.text[slice(*clause.span)]:
                 reading.doubt(clause, "the volume may be the total, and was read as one portion.")
     if kind is Extract:
@@ -125,6 +126,7 @@ def _read_unnamed_liquid(reading: Reading, clause: Clause, kind: type[Extract | 
         clause,
         material=amounts and Chemical(name=UNKNOWN, quantities=amounts),
         repetitions=_count_for(clause, clause.head.start, aside.count if aside else 1),
+        until=clause.until if kind is Wash else None,
     )
 
 
