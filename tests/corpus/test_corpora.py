@@ -105,9 +105,10 @@ def test_two_ray_workers_give_what_the_local_run_gives(cli, tmp_path, without_ne
         (["extract", "in.jsonl"], "{}.jsonl"),
         (["index", "reactions.jsonl"], "{}"),
     ):
-        cli(*command, "-o", output.format("local"))
+        status = cli(*command, "-o", output.format("local"))[0]
         on_ray = [*command, "--ray", "local", "--jobs", "2", "-o", output.format("ray")]
-        subprocess.run([*prefix, *PROGRAM, *on_ray], env=environment, timeout=600)
+        ran = subprocess.run([*prefix, *PROGRAM, *on_ray], env=environment, timeout=300)
+        assert ran.returncode == status
     assert rows_in(tmp_path / "ray.jsonl") == rows_in(tmp_path / "local.jsonl")
     reaction = amide_rows()[0]["reaction"]
     assert cli("predict", reaction, "--library", "ray") == cli(

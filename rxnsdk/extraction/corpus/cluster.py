@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import secrets
 import site
 import tempfile
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -86,6 +87,9 @@ def _start_local(ray: Any, jobs: int, home: Path) -> None:
     (home / "ray_bootstrap_config.yaml").write_text("max_workers: 0\n", encoding="utf-8")
     real_home = dict.fromkeys(("HOME", "USERPROFILE"), str(Path.home()))
     stand_in = dict.fromkeys(real_home, str(home)) | {"PYTHONUSERBASE": site.getuserbase()}
+    if not os.environ.keys() & {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"}:
+        # Ray would save its own token in the stand-in home, where the workers do not look.
+        stand_in["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
     with _environment(stand_in):
         ray.init(
             address="local",
