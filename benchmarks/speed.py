@@ -53,9 +53,8 @@ def main():
     if args.chemicaltagger:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "paragraphs").write_text("\n".join(texts), encoding="utf-8")
-            theirs = json.loads(
-                subprocess.check_output([args.chemicaltagger, Path(folder, "paragraphs")])
-            )
+            command = [args.chemicaltagger, Path(folder, "paragraphs")]
+            theirs = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
         print(f"ChemicalTagger: {theirs}")
 
 
