@@ -22,7 +22,7 @@ def main():
     parser.add_argument("labels")
     parser.add_argument("--show", action="store_true", help="list what was missed or misread")
     args = parser.parse_args()
-    show = print if args.show else lambda *_: None
+    show = print if args.show else lambda *_, **__: None
     texts = [
         " ".join(paragraph.text.split())
         for paragraph in read_labels(args.labels)
