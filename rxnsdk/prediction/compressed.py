@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from importlib.util import find_spec
+from math import ceil
 from typing import IO, Any
 
 import numpy as np
@@ -17,10 +18,13 @@ from rxnsdk.extras import require
 from rxnsdk.prediction.search import FaissIndex, Matrix
 
 DIMENSIONS_PER_CODE = 4
+MOST_CLUSTERS = 128
+ROWS_TO_TRAIN_A_CLUSTER = 40
+SHARE_SCANNED = 0.25
 
 
 class CompressedIndex(FaissIndex):
-    """Four-bit product quantisation, scanned whole: one bit a dimension, no clusters to miss."""
+    """Four-bit product quantisation, one bit a dimension, scanned in the nearest clusters."""
 
     def __init__(self) -> None:
         self.faiss = require("faiss", extra="predict")
@@ -28,9 +32,11 @@ class CompressedIndex(FaissIndex):
     def train(self, sample: Matrix) -> None:
         width = sample.shape[1]
         # A rotation spreads each of a fingerprint's few strong features over all the codes.
-        layout = f"RR{width},PQ{width // DIMENSIONS_PER_CODE}x4fs"
+        clusters = min(MOST_CLUSTERS, max(1, len(sample) // ROWS_TO_TRAIN_A_CLUSTER))
+        layout = f"RR{width},IVF{clusters},PQ{width // DIMENSIONS_PER_CODE}x4fs"
         self.index = self.faiss.index_factory(width, layout, self.faiss.METRIC_INNER_PRODUCT)
         self.index.train(sample)
+        self.faiss.extract_index_ivf(self.index).nprobe = ceil(clusters * SHARE_SCANNED)
 
     def add(self, vectors: Matrix) -> None:
         self.index.add(vectors)
