@@ -19,6 +19,10 @@ _CHANGE_MEANWHILE = re.compile(
     rf"\b(?:(?P<not>without)|with|under|while) (?:\w+ ){{0,2}}{_VERB}", re.I
 )
 _UNSTATED = ("heated", "cooled", "heated or cooled")
+_BOUND = re.compile(r"below|above|under|exceed|[<>≤≥]|(?:less|more) than|at least", re.I)
+_NEGATION = re.compile(r"\b(?:not|never|without|prevent\w*|avoid\w*) (?:\w+ ){0,4}$", re.I)
+_CEILING = re.compile(r"(?:exceed(?:s|ed|ing)?|maximum of) $", re.I)
+_WIDEST_RANGE_C = 15  # a wider one is a ramp, as "from 25 to 80 °C", and has no middle
 _VOLATILE_BELOW_C = 100
 _ICE_BATH_C = -10  # from colder than this, the slow warming is part of the reaction
 _UNKNOWN_LIQUID_SHARE = 0.15
@@ -35,11 +39,24 @@ def temperature_of(work: Work, written: act.Temperature | None) -> float | str |
         room = temperature_text(work.bench.room_c)
         work.assume(key, f'"{written.text}"', room, "room_temperature_c", "note")
         return work.bench.room_c
+    if limit := _as_a_limit(work, written):
+        return limit
     if written.upper is None:
         return written.value
+    if abs(written.upper - written.value) > _WIDEST_RANGE_C:
+        return written.text
     middle = (written.value + written.upper) / 2
     work.assume(key, f"the range {written.text}", temperature_text(middle), None, "note")
     return middle
+
+
+def _as_a_limit(work: Work, written: act.Temperature) -> str | None:
+    """The words of a limit to watch, which a heater must not aim for."""
+    start = written.span[0] if written.span and written.origin == "stated" else 0
+    before = work.outline.procedure.text[max(0, start - 40) : start]
+    if _BOUND.search(written.text):
+        return f"not {written.text}" if _NEGATION.search(before) else written.text
+    return f"no more than {written.text}" if _CEILING.search(before) else None
 
 
 def target_of(work: Work, written: act.Temperature | None, vessel: str) -> float | str | None:

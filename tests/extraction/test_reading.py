@@ -35,6 +35,9 @@ from tests.support import AMIDE, codes
             "It is extracted twice with 8 ml of ether each time.",
             "EXTRACT with ether (8 ml) 2 x.",
         ),
+        ("The heating was removed.", "SETTEMPERATURE room temperature."),
+        ("The heater was switched off.", "SETTEMPERATURE room temperature."),
+        ("Stirring was stopped and the liquid was evaporated.", "CONCENTRATE."),
         ("The solid was washed with water until neutral.", "WASH with water."),
         ("Extraction was carried out with ether (9 mL).", "EXTRACT with ether (9 mL)."),
         (
@@ -179,3 +182,23 @@ def test_the_example_is_read_with_nothing_left_over():
 def test_what_is_no_procedure_text_is_refused(text, cause):
     with pytest.raises(rxnsdk.Error, match=cause):
         rxnsdk.extract(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("A small aliquot of the mixture was withdrawn and diluted with water (1 mL).", "error"),
+        ("Either water (1 mL) or methanol (1 mL) was added.", "error"),
+        ("Water (1 mL) was added to half of the mixture.", "error"),
+        ("It was sonicated for 2 x 30 min.", "warning"),
+        ("Water and methanol (1 mL and 2 mL, respectively) were added.", "error"),
+        ("Water (2 mL/mmol) was added.", "error"),
+        ("If necessary, more water (1 mL) was added.", "warning"),
+        ("It was stirred in the dark for 2 h.", "warning"),
+        ("It was stirred for 2 h, during which time water (1 mL) was added.", "warning"),
+        ("Water (1 mL) was added at 0.1 mL/min.", "warning"),
+        ("Pyridine (2 equiv relative to the catalyst) was added.", "warning"),
+    ],
+)
+def test_a_qualifier_that_no_field_holds_is_flagged(text, severity):
+    assert "unread-text" in codes(rxnsdk.extract(text), severity)

@@ -272,6 +272,21 @@ def test_a_stock_is_labelled_with_its_strength(written, label):
     assert any(f"of {label}" in vessel.preparation for vessel in plan.vessels)
 
 
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        ("It was heated from 25 °C to 80 °C over 2 h.", "25 °C to 80 °C"),
+        ("Water (1 mL) was added, keeping the temperature below 30 °C.", "below 30 °C"),
+        ("Water (1 mL) was added so that the temperature did not rise above 35 °C.", "not above"),
+        ("Water (1 mL) was added so that the temperature did not exceed 35 °C.", "more than 35 °C"),
+    ],
+)
+def test_a_ramp_or_a_limit_is_no_set_point(words, kept):
+    plan = planned(START + words)
+    assert step_with(plan, kept).by == "operator"
+    assert not commands(plan, "heat")
+
+
 def test_a_wash_to_an_end_point_is_the_operators():
     plan = planned(START + "Ether (4 mL) was added. It was washed with water (2 mL) until neutral.")
     assert step_with(plan, "until neutral").by == "operator"

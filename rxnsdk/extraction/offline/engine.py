@@ -11,6 +11,7 @@ from rxnsdk.extraction.offline.normalise import normalise
 from rxnsdk.extraction.offline.ordering import in_order_performed
 from rxnsdk.extraction.offline.phrases import join_phrases
 from rxnsdk.extraction.offline.products import read_bare_yield
+from rxnsdk.extraction.offline.qualifiers import doubt_qualifiers
 from rxnsdk.extraction.offline.reading import Draft, Reading
 from rxnsdk.extraction.offline.remarks import without_remarks
 from rxnsdk.extraction.offline.sentences import split_sentences
@@ -72,6 +73,7 @@ def _read_sentence(reading: Reading, start: int, end: int, lexicon: Lexicon) -> 
         read_bare_yield(reading, tokens)
     settle_filtrations(reading.drafts)
     account_for(reading, tokens, clauses)
+    doubt_qualifiers(reading, first, max(first, last))
 
 
 def _wording(token: Token, text: str) -> str:

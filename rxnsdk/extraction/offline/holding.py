@@ -110,6 +110,8 @@ def _read_stage(reading: Reading, clause: Clause) -> None:
 
 
 def _temperature(reading: Reading, clause: Clause) -> Temperature | None:
+    if clause.verb.lemma == words.SWITCHED_OFF:
+        return reading.values.room_temperature(clause.head)
     if clause.verb.lemma == "ice-cooled":
         span = reading.values.span(clause.head.start, clause.head.end)
         return reading.temperature_in(clause) or Temperature("0 °C", origin="derived", span=span)

@@ -7,6 +7,7 @@ from rxnsdk_actions import Add, Filter, Purify, Recrystallize, Reflux, SetTemper
 
 _MEANWHILE = words.word_set("while whilst with under")
 _KEEPING = words.word_set("kept maintained held exceeded remained controlled rose")
+_ENDING = words.word_set("removed stopped discontinued halted ended withdrawn")
 _DOING = words.word_set("carried performed conducted effected done")
 _SEEN_MEANWHILE = words.word_set("during_which during_which_time by_which_time")
 
@@ -42,6 +43,10 @@ def _folded(clauses: list[Clause], text: str) -> list[Clause]:
         if main and {*clause.links} & words.END_POINT_LINKS and not _reaches_heat(clause):
             main.until = "until " + " ".join(text[slice(*clause.span)].split())
             main.after += clause.conditions("ph")
+        elif main and _ends(clause, main):
+            main.after += clause.tokens
+            main.done = main.verb.action is Stir
+            main.verb = main.verb._replace(action=SetTemperature, lemma=words.SWITCHED_OFF)
         elif main and _carries_out(clause, main):
             main.after += clause.after
             main.arguments += clause.arguments
@@ -56,6 +61,14 @@ def _folded(clauses: list[Clause], text: str) -> list[Clause]:
         if main:
             main.following = clause.following
     return steps
+
+
+def _ends(clause: Clause, main: Clause) -> bool:
+    """In "the heating was removed" nothing is heated, and nothing is evaporated."""
+    holds = main.verb.action in (SetTemperature, Stir, Reflux) and main.verb.form in ("noun", "ing")
+    is_bare = not (main.after or main.subject or clause.subject or clause.links)
+    stops = clause.verb.lemma in _ENDING or any(token.word == "off" for token in clause.after)
+    return holds and is_bare and stops and not clause.conditions("duration")
 
 
 def _carries_out(clause: Clause, main: Clause) -> bool:

@@ -58,6 +58,9 @@ READERS: dict[type[actions.Action], Reader] = {
 _AIMS = (actions.Yield, actions.PH, actions.Quench, actions.PhaseSeparation, actions.InvalidAction)
 _SEALING = words.word_set("sealed capped closed stoppered")
 _CHROMATOGRAPHY = re.compile(r"(?i:hplc|mplc|\bsfc\b|silica|column|cartridge|prep\w* tlc)")
+_HEAT_OFF = re.compile(
+    r"(?i:\bheat(?:er| source)? (?:was|is) (?:then )?(?:turned|switched|shut) off)"
+)
 _HYDROGEN = re.compile(r"(?i:catalytic|hydrogen\b|\bH2\b)")
 
 
@@ -90,6 +93,9 @@ def _kind_meant(reading: Reading, clause: Clause) -> type[actions.Action] | None
     said = reading.values.text[clause.head.end : clause.span[1]]
     if quenching.is_about_ph(clause):
         return actions.PH
+    if _HEAT_OFF.search(reading.values.text, *clause.span):
+        clause.verb = clause.verb._replace(lemma=words.SWITCHED_OFF)
+        return actions.SetTemperature
     if lemma == "left" and clause.verb.form != "past" and clause.lots(""):
         return actions.Yield if clause.things("")[0].word != "it" and clause.previous else kind
     if lemma == "left" and clause.previous and clause.subject == [] and clause.lots(""):

@@ -144,6 +144,8 @@ COUNTS = {
     )
     for spelling in (word, str(number))
 }
+SWITCHED_OFF = "switched off"
+"""The lemma given to any way of saying that heating or cooling ends."""
 SOLVENTS = word_set(
     """water h2o methanol meoh ch3oh ethanol etoh alcohol isopropanol 2-propanol ipa i-proh iproh
     propanol butanol n-butanol t-butanol tert-butanol t-buoh thf tetrahydrofuran dioxane
