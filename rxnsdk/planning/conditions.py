@@ -70,17 +70,20 @@ def target_of(work: Work, written: act.Temperature | None, vessel: str) -> float
     return target
 
 
-def _unstated_target(work: Work, vessel: str) -> str | None:
+def _unstated_target(work: Work, vessel: str) -> float | str | None:
     """A word for it, where the text changes the temperature and gives no figure."""
     action, degrees = work.operation.action, work[vessel].temperature_c
     if isinstance(action, act.Reflux | act.Microwave) or vessel in work.notes.unmeasured_heat:
         return None
     change = _CHANGE if isinstance(action, act.Conditioning) else _CHANGE_MEANWHILE
     found = change.search(work.outline.procedure.words(action.span))
-    if found and not found["not"]:
+    if found:
+        goes_on = not work.is_ambient(degrees) and (degrees > work.bench.room_c) == bool(
+            found["up"]
+        )
+        if goes_on or found["not"]:  # "heating was continued", or "without heating"
+            return work.bench.room_c if goes_on and found["not"] else None
         words = "heated" if found["up"] else "cooled"
-        if not work.is_ambient(degrees) and (degrees > work.bench.room_c) == bool(found["up"]):
-            return None  # "heating was continued"
     elif isinstance(action, act.SetTemperature):
         words = "heated or cooled"
     else:

@@ -287,6 +287,11 @@ def test_a_ramp_or_a_limit_is_no_set_point(words, kept):
     assert not commands(plan, "heat")
 
 
+def test_a_hold_without_heating_switches_the_heater_off():
+    plan = planned(START + "It was stirred at 80 °C for 1 h and then for 2 h without heating.")
+    assert [heat.temperature_c for heat in commands(plan, "heat")] == [80, None]
+
+
 def test_a_wash_to_an_end_point_is_the_operators():
     plan = planned(START + "Ether (4 mL) was added. It was washed with water (2 mL) until neutral.")
     assert step_with(plan, "until neutral").by == "operator"

@@ -41,6 +41,17 @@ class Clause:
         last = next((t for t in reversed(self.after) if t.role != "link"), self.head)
         return min(first.start, self.head.start), max(last.end, self.head.end)
 
+    @property
+    def is_last_word(self) -> bool:
+        """Whether the sentence does nothing more with this clause's subject."""
+        return self.following is None or bool(self.following.own_lots)
+
+    @property
+    def discards(self) -> bool:
+        """As "X was discarded" and "X was filtered off and discarded" do."""
+        then = self if self.is_last_word or not self.following else self.following
+        return "discarded" in (self.verb.lemma, then.verb.lemma)
+
     def lots(self, *prepositions: str) -> list[Lot]:
         """The materials after these prepositions; "" stands for the direct object."""
         return [lot for a in self.arguments if a.preposition in prepositions for lot in a.lots]

@@ -27,6 +27,7 @@ _WASTE = re.compile(
     rf"{words.DESICCANTS}|(?i:catalyst|drying|pd|pallad|charcoal|silica|urea|insol)"
 )
 _COLUMN = re.compile(r"(?i:column|cartridge|scx|resin)")
+_POURED_AWAY = words.word_set("supernatant solvent solvents liquor")
 _KEEPS_SOLID = words.word_set("collected isolated obtained recovered gathered harvested separated")
 
 
@@ -64,6 +65,15 @@ def _kept(reading: Reading, clause: Clause) -> str | None:
         return "filtrate"
     if following and following.is_purpose and following.verb.lemma == "removed":
         return "filtrate"
+    if clause.discards and topic and topic.sort == "solid":
+        return "filtrate"
+    if (
+        clause.verb.lemma == "decanted"
+        and topic
+        and topic.word in _POURED_AWAY
+        and clause.is_last_word
+    ):
+        return "precipitate"
     if clause.verb.lemma.startswith("decant") or (topic and is_waste(topic)):
         return "filtrate"
     if leader.verb.lemma in _KEEPS_SOLID:

@@ -19,7 +19,8 @@ _QUALIFIERS: tuple[tuple[str, Severity, str], ...] = (
     ),
     (
         r"the same (?:amount|quantity|volume) (?:again|once more)"
-        r"|(?:second|another|further|additional) (?:equivalent|dose)(?= ?[.,;]| was| is)",
+        r"|(?:second|another|further|additional) (?:equivalent|dose)(?= ?[.,;]| was| is)"
+        r"|added (?:twice|\w+ times|at t ?=)",
         "error",
         "the repeated dose was not read.",
     ),
@@ -54,9 +55,31 @@ _QUALIFIERS: tuple[tuple[str, Severity, str], ...] = (
         "the text does not say volumes of what.",
     ),
     (
-        r"if (?:necessary|needed|required|desired)|optionally",
+        r"(?:raised|lowered|increased|decreased|reduced) (?:by|in steps of) \d{1,3} ?(?:°|deg)",
+        "error",
+        "a change of temperature was read as the temperature itself.",
+    ),
+    (
+        r"if (?:necessary|needed|required|desired)|optionally|alternatively"
+        r"|(?:may|can|could) (?:also )?be added",
         "warning",
         "the step depends on a judgement, and was read as always done.",
+    ),
+    (
+        r"(?:upper|lower|top|bottom)(?<!ic upper)(?<!ic lower)(?<!us upper)(?<!us lower) "
+        r"(?:layer|phase)",
+        "warning",
+        "this was read as the organic layer; say which it is.",
+    ),
+    (
+        r"organic (?:layer|phase|extract|wash)\w{0,2} (?:was|were|is|are) discarded",
+        "warning",
+        "a plan discards nothing, and may pool this with later extracts.",
+    ),
+    (
+        r"\d[\d.]{0,6} ?ml,? (?:then|and|followed by|\+) [\dx× .]{1,10}ml\)",
+        "warning",
+        "only the first of these volumes is measured out.",
     ),
     (
         r"in the dark|(?:protected|shielded) from (?:the )?light|(?:exclusion|absence) of light"
@@ -71,7 +94,7 @@ _QUALIFIERS: tuple[tuple[str, Severity, str], ...] = (
     ),
     (
         r"during (?:which|this|that)\b.{0,120}? (?:was|were|is|are) added"
-        r"|added simultaneously|simultaneously added",
+        r"|added simultaneously|simultaneously added|being added (?:after|during)",
         "warning",
         "two steps run together, and were read one after the other.",
     ),

@@ -189,6 +189,7 @@ def _charge_subject(reading: Reading, clause: Clause) -> None:
 def _cool_subject(reading: Reading, clause: Clause) -> None:
     """After heating, "the cooled mixture" says that it was let cool."""
     for thing in clause.all_things:
-        if reading.heated and thing.definite and "cooled" in thing.parts and not thing.conditions:
+        is_cool = not {"cooled", "cool", "cold"}.isdisjoint(thing.parts)
+        if reading.heated and thing.definite and is_cool and not thing.conditions:
             temperature = reading.values.room_temperature(thing)
             reading.add(actions.SetTemperature, clause, temperature=temperature)

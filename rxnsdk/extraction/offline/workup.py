@@ -23,6 +23,7 @@ from rxnsdk_actions import (
 from rxnsdk_actions.materials import UNKNOWN
 
 _UNNAMED = words.word_set("layers phases two resulting resultant layer phase")
+_OTHER = {"organic": "aqueous", "aqueous": "organic"}
 _WATER = ("water", "h2o")
 
 
@@ -45,10 +46,20 @@ def collect_layers(reading: Reading, clause: Clause) -> None:
     if len({layer for _, layer in found}) > 1 and clause.verb.action is PhaseSeparation:
         reading.add(PhaseSeparation, clause)
         return
-    for thing, layer in found[:1]:
+    for thing, said in found[:1]:
+        layer = _OTHER[said] if _is_let_go(clause, thing, said) else said
         if not (reading.last_is(CollectLayer) and reading.drafts[-1].fields["layer"] == layer):
             reading.add(CollectLayer, clause, layer=layer).span = (thing.start, thing.end)
         reading.in_hand = "organic" if layer == "organic" else "aqueous"
+
+
+def _is_let_go(clause: Clause, thing: Thing, layer: str) -> bool:
+    """An organic layer is "removed" to be kept, and an aqueous one to be rid of it."""
+    if clause.verb.action in (Extract, Wash):
+        return False
+    if layer == "organic":
+        return clause.discards and "organic" in thing.parts
+    return clause.discards or (clause.verb.lemma == "removed" and clause.is_last_word)
 
 
 def _layer_meant(reading: Reading, clause: Clause, thing: Thing) -> str | None:
