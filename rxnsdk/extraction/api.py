@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from rxnsdk.errors import InputError
 from rxnsdk.extraction.offline.engine import read_procedure
@@ -78,3 +79,14 @@ def _refuse_unreadable(text: object) -> None:
         raise InputError("This is binary data, not text.")
     if broken := _SURROGATE.search(text):
         raise InputError(f"The text is not valid Unicode at character {broken.start()}.")
+
+
+def offline_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those options of `extract` that the offline engine takes."""
+    return {name: options[name] for name in ("extra_actions", "patterns") if name in options}
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    """Raise now, once, what a bad option would raise for every text. No model is called."""
+    has_model = options.get("llm") is not None
+    extract("Water was added.", **offline_options(options) if has_model else options)

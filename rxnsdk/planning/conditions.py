@@ -18,7 +18,7 @@ _CHANGE = re.compile(rf"(?P<not>\b(?:without|no|not) (?:\w+ )?)?\b{_VERB}", re.I
 _CHANGE_MEANWHILE = re.compile(
     rf"\b(?:(?P<not>without)|with|under|while) (?:\w+ ){{0,2}}{_VERB}", re.I
 )
-_UNSTATED = ("heated", "cooled", "heated or cooled")
+_EITHER_WAY = "heated or cooled"
 _BOUND = re.compile(r"below|above|under|exceed|[<>≤≥]|(?:less|more) than|at least", re.I)
 _NEGATION = re.compile(r"\b(?:not|never|without|prevent\w*|avoid\w*) (?:\w+ ){0,4}$", re.I)
 _CEILING = re.compile(r"(?:exceed(?:s|ed|ing)?|maximum of) $", re.I)
@@ -85,7 +85,7 @@ def _unstated_target(work: Work, vessel: str) -> float | str | None:
             return work.bench.room_c if goes_on and found["not"] else None
         words = "heated" if found["up"] else "cooled"
     elif isinstance(action, act.SetTemperature):
-        words = "heated or cooled"
+        words = _EITHER_WAY
     else:
         return None
     message = f"The mixture is {words} here, and the text gives no temperature."
@@ -122,9 +122,8 @@ def bring_to(work: Work, vessel: str, target: float | str | None) -> str:
         work.switch_off()
         notes.unmeasured_heat[vessel] = target
         work.touch(vessel)
-        if target in _UNSTATED:
-            return f" (kept {target})"
-        return f" at {target}" if " " in target or target == "reflux" else f" (kept {target})"
+        takes_at = target == "reflux" or (" " in target and target != _EITHER_WAY)
+        return f" at {target}" if takes_at else f" (kept {target})"
     ambient = work.is_ambient(target)
     if work.robot:
         _bring_by_robot(work, vessel, target, ambient)

@@ -101,9 +101,9 @@ def write_script(plan: Plan) -> str:
 def _deck(plan: Plan) -> Iterator[str]:
     yield "def build_deck(module_backend: Callable[[int], Any]) -> resources.Deck:"
     yield f"    deck = resources.{plan.lab.deck}()"
-    numbers = {module.id: number for number, module in enumerate(plan.lab.modules, start=1)}
     indices = {
-        m.id: m.options.get("index", numbers[m.id]) for m in plan.lab.modules if m.id in numbers
+        module.id: module.options.get("index", number)
+        for number, module in enumerate(plan.lab.modules, start=1)
     }
     for carrier in carriers(plan):
         modules = {

@@ -1,13 +1,13 @@
 """Extraction over a corpus, into a JSON Lines file."""
 
 import hashlib
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import rxnsdk
-from rxnsdk.extraction.api import extract
+from rxnsdk.extraction.api import check_options
 from rxnsdk.extraction.corpus.parallel import parallel_map
 from rxnsdk.extraction.corpus.partial import Inputs, partial_output
 from rxnsdk.extraction.corpus.rows import Outcome, Reader
@@ -77,7 +77,7 @@ class Run:
         self._reader = reader
         self._inputs_taken = 0
         check_tables(self.sources, columns)
-        _check_options(reader.options)
+        check_options(reader.options)
 
     def inputs(self) -> Inputs:
         for position, item in enumerate(read_items(self.sources, self._columns)):
@@ -123,14 +123,6 @@ class Run:
             "the options": _digest([document, *sorted(options.items())]),
             "the input files": _digest(map(_stamp, files)),
         }
-
-
-def _check_options(options: Mapping[str, Any]) -> None:
-    """Raise now, once, what a bad option would raise for every row. No model is called."""
-    offline = options
-    if options.get("llm") is not None:
-        offline = {name: options[name] for name in ("extra_actions", "patterns") if name in options}
-    extract("Water was added.", **offline)
 
 
 def _stamp(source: Source) -> tuple[str, int, int] | str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rxnsdk.errors import InputError
-from rxnsdk.extraction.api import MAX_TEXT_LENGTH, extract
+from rxnsdk.extraction.api import MAX_TEXT_LENGTH, check_options, extract, offline_options
 from rxnsdk.extraction.documents.blocks import UNREADABLE, Block
 from rxnsdk.extraction.documents.finding import Passage, find_passages
 from rxnsdk.extraction.documents.formats import DOCUMENT_SUFFIXES, read_blocks, within_limit
@@ -87,8 +87,8 @@ def _matching(document: Document, wanted: str) -> list[FoundProcedure]:
 
 
 def _read(blocks: list[Block], options: dict[str, Any]) -> Document:
-    offline = {name: options[name] for name in ("extra_actions", "patterns") if name in options}
-    extract("Water was added.", **offline)  # a bad option is raised here, and not swallowed below
+    offline = offline_options(options)
+    check_options(offline)  # a bad option is raised here, and not swallowed below
 
     @lru_cache(maxsize=4096)
     def read_offline(text: str) -> Procedure:

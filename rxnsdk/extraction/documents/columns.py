@@ -152,11 +152,10 @@ def _are_columns(left: list[Fragment], right: list[Fragment], x: float, depth: i
     """Two columns of prose, not a table or one line with a wide space in it."""
     if not left or not right:
         return False
-    lengths = [[sum(len(f.text) for f in x.fragments) for x in lines_of(s)] for s in (left, right)]
+    sides = lines_of(left), lines_of(right)
+    lengths = [[sum(len(f.text) for f in line.fragments) for line in side] for side in sides]
     # Justified text that is short of words has wide gaps too, but not in line after line.
     reach = min(fragment.left for fragment in left) * 0.3 + x * 0.7
-    full = sum(
-        line.right > reach and n > 20 for line, n in zip(lines_of(left), lengths[0], strict=True)
-    )
+    full = sum(line.right > reach and n > 20 for line, n in zip(sides[0], lengths[0], strict=True))
     beside = sum(length > 20 for length in lengths[1])
     return full >= 2 and max(lengths[1]) > 8 and (not depth or min(full, beside) >= 3)

@@ -51,7 +51,8 @@ _BROKEN_NUMBER = re.compile(
     rf"(?<=[gL], )\d{{1,3}} \d{{1,2}}) ?{_UNIT}(?![\w/])"
 )
 # A plate's table fills it in: "{time} h".
-_PLACEHOLDER = re.compile(rf"\{{[^\W\d][\w -]{{0,40}}\}} ?(?P<unit>{_UNIT})(?:(?<=%)|(?![\w/]))")
+PLACEHOLDER = re.compile(r"\{[^\W\d][\w -]{0,40}\}")
+_OPEN_FIGURE = re.compile(rf"{PLACEHOLDER.pattern} ?(?P<unit>{_UNIT})(?:(?<=%)|(?![\w/]))")
 _BOUND = re.compile(r"(?i:below|above|near|under) ")
 _SMALLER_TIME = re.compile(r",? (?:and )?\d{1,2} ?(?i:min|mins|minutes?|s|sec|seconds)\b")
 _ABBREVIATED = re.compile(r"(?i:[cfghl]|m[gl]s?|gms?|kg|cc|hrs?|mins?|sec|eq|equiv|m?mol|deg)$")
@@ -147,7 +148,7 @@ _COUNTS = {"once": "1", "twice": "2", "thrice": "3", "twofold": "2", "two-fold":
 def figure_at(text: str, position: int, end: int) -> Figure | None:
     """The figure or set phrase that starts at this offset."""
     if text[position] == "{":
-        open_ = _PLACEHOLDER.match(text, position, end)
+        open_ = _OPEN_FIGURE.match(text, position, end)
         unit = measure(f"1 {open_['unit']}").unit if open_ else None
         if open_ and unit:
             return Figure(_KINDS.get(unit, "setting"), position, open_.end(), open_[0], unit)

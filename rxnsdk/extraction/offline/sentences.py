@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rxnsdk.extraction.offline.brackets import pair_brackets
+from rxnsdk.extraction.offline.words import word_set
 
 _BULLET = r"(?:[•▪◦●‣·*–—-]|\(?\d{1,2}(?:\.\d{1,2})?[.)]|\(?[a-z][.)]|\([ivx]{1,4}\))"
 _LEADING_BULLET = re.compile(rf"{_BULLET}[ ]+(?=\S)|[•▪◦●‣]")
@@ -22,122 +23,16 @@ _OPENER = re.compile(
     r"|Purification|Evaporation|Removal|Stirring|THE|TO|AFTER)\b[ ,:\n.]"
 )
 # Words whose full stop is followed by the rest of the same phrase, whatever its case.
-_NEVER_LAST = frozenset(
-    [
-        "aq",
-        "sat",
-        "satd",
-        "sat'd",
-        "conc",
-        "concd",
-        "dil",
-        "abs",
-        "anh",
-        "anhyd",
-        "anhydr",
-        "ca",
-        "approx",
-        "appr",
-        "abt",
-        "no",
-        "nos",
-        "vs",
-        "cf",
-        "viz",
-        "e.g",
-        "i.e",
-        "fig",
-        "figs",
-        "ref",
-        "refs",
-        "ex",
-        "pat",
-        "ser",
-        "appl",
-        "al",
-        "pet",
-        "petr",
-        "calc",
-        "calcd",
-        "calc'd",
-        "anal",
-        "obs",
-        "obsd",
-        "tert",
-        "sec",
-        "n",
-        "i",
-        "org",
-        "chem",
-        "soc",
-        "am",
-        "j",
-        "med",
-        "lett",
-        "u.s",
-        "pp",
-        "p",
-        "prep",
-        "cat",
-        "wt",
-        "vol",
-        "m.p",
-        "b.p",
-        "mp",
-        "bp",
-        "lit",
-        "dist",
-        "liq",
-        "glac",
-        "soln",
-        "sol",
-        "st",
-        "inc",
-        "co",
-        "ltd",
-        "exp",
-        "compd",
-        "cpd",
-        "temp",
-        "pos",
-        "neg",
-        "max",
-        "resp",
-        "aqu",
-    ]
+_NEVER_LAST = word_set(
+    """aq sat satd sat'd conc concd dil abs anh anhyd anhydr ca approx appr abt no nos vs cf viz
+    e.g i.e fig figs ref refs ex pat ser appl al pet petr calc calcd calc'd anal obs obsd tert sec
+    n i org chem soc am j med lett u.s pp p prep cat wt vol m.p b.p mp bp lit dist liq glac soln
+    sol st inc co ltd exp compd cpd temp pos neg max resp aqu"""
 )
 # Units end a sentence as often as not: "at 5° C. The solid" but "at 5° C. for 1 h".
-_UNITS = frozenset(
-    [
-        "c",
-        "f",
-        "g",
-        "mg",
-        "kg",
-        "gm",
-        "gms",
-        "ml",
-        "mls",
-        "l",
-        "cc",
-        "h",
-        "hr",
-        "hrs",
-        "min",
-        "mins",
-        "eq",
-        "equiv",
-        "equivs",
-        "mol",
-        "mmol",
-        "mole",
-        "r.t",
-        "rt",
-        "deg",
-        "mm",
-        "hg",
-        "vac",
-    ]
+_UNITS = word_set(
+    """c f g mg kg gm gms ml mls l cc h hr hrs min mins eq equiv equivs mol mmol mole r.t rt deg
+    mm hg vac"""
 )
 _LAST_WORD = re.compile(r"[\w.']{1,12}$")
 _FINITE_VERB = re.compile(r"\b(?:was|were|is|are)\b", re.IGNORECASE)

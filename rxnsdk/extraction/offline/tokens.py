@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from rxnsdk.extraction.offline.asides import Aside, read_aside
 from rxnsdk.extraction.offline.brackets import pair_brackets
-from rxnsdk.extraction.offline.figures import Figure, Kind, figure_at
+from rxnsdk.extraction.offline.figures import PLACEHOLDER, Figure, Kind, figure_at
 
 if TYPE_CHECKING:
     from rxnsdk.extraction.offline.verbs import Verb
@@ -43,7 +43,6 @@ _DISSOLVED = re.compile(
     r"(?P<solvent>[\d.]+ ?[mμµu][lL]\.?(?: of)? [\w ,-]{2,30}?|[\w -]{2,30} \([\d.]+ ?m[lL]\))"
     r"(?: contained in .*)?"
 )
-_PLACEHOLDER = re.compile(r"\{[^\W\d][\w -]{0,40}\}")
 _LABEL = re.compile(r"\d{1,3}[a-zCKL]")
 _AFTER_LABEL = re.compile(r" ?[(\[][^()]{0,20}\d ?(?:[mμµk]?g|m[lL])\b")
 _BEFORE_FIGURE = re.compile(r"(?i:\b(?:for|after|over|at|to|in|with|of|and|about|further)|^|,) ?$")
@@ -91,7 +90,7 @@ def as_token(figure: Figure) -> Token:
 def _next_token(text: str, start: int, limit: int, pairs: dict[int, int]) -> Token:
     if text[start] in ",;:" or text[start : start + 2] == ". ":
         return Token("link", start, start + 1, text[start].replace(".", ";"))
-    is_placeholder = text[start] == "{" and _PLACEHOLDER.match(text, start, limit)
+    is_placeholder = text[start] == "{" and PLACEHOLDER.match(text, start, limit)
     if start in pairs and not is_placeholder and _is_aside(text, start, pairs[start], limit):
         end = pairs[start]
         inside = text[start + 1 : end - 1].lower()
